@@ -1,0 +1,48 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Outcome } from '../model/diagnostic.js';
+
+/** Adds a command with what all of them share: `--json`, and examples in `--help`. */
+export function addCommand(program: Command, usage: string, description: string, examples: string[]): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one JSON object on stdout')
+    .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+}
+
+/** Parses `--target a,b`, which may be repeated. */
+export function commaList(value: string, previous: string[] = []): string[] {
+  const names = value.split(',').flatMap((name) => name.trim() || []);
+  if (names.length === 0) throw new InvalidArgumentError('Name at least one.');
+  return [...new Set([...previous, ...names])];
+}
+
+/**
+ * Prints a command's outcome and sets the exit code. With `--json` every field of `outcome` is printed, so it holds
+ * plain data only. Otherwise diagnostics go to stderr and `text()` to stdout.
+ */
+export async function finish(outcome: Outcome, options: { json?: boolean }, text: () => string): Promise<void> {
+  process.exitCode = outcome.ok ? 0 : 1;
+  if (options.json) {
+    const diagnostics = outcome.diagnostics.map(({ code, severity, message, at, targets, fix }) => {
+      return {
+        code,
+        severity,
+        message,
+        file: at?.file ?? null,
+        line: at?.line ?? null,
+        column: at?.column ?? null,
+        targets,
+        fix,
+      };
+    });
+    process.stdout.write(`${JSON.stringify({ ...outcome, diagnostics }, null, 2)}\n`);
+    return;
+  }
+  if (outcome.diagnostics.length > 0) {
+    const { formatDiagnostics } = await import('./diagnostics.js');
+    process.stderr.write(formatDiagnostics(outcome.diagnostics));
+  }
+  const result = text().trimEnd();
+  if (result) process.stdout.write(`${result}\n`);
+}

@@ -1,0 +1,63 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { type Diagnostic, settle, UsageError } from '../model/diagnostic.js';
+import { hostpackVersion } from '../model/version.js';
+import { finish } from './command.js';
+import { addBuildCommands } from './commands/build.js';
+import { addInit } from './commands/init.js';
+import { addInstallCommands } from './commands/install.js';
+import { addReleaseCommands } from './commands/release.js';
+import { addReport } from './commands/report.js';
+import { addVerify } from './commands/verify.js';
+
+const json = process.argv.includes('--json');
+
+const program = new Command('hostpack')
+  .description("Compile agent skills into the bundle that each AI coding host's own installer accepts.")
+  .version(hostpackVersion)
+  .showHelpAfterError('Run it with --help for usage and examples.')
+  .exitOverride()
+  .addHelpText(
+    'after',
+    `
+Examples:
+  hostpack init && hostpack build      start a bundle in an empty folder
+  hostpack build path/to/plugin        carry an existing plugin to the other hosts
+  hostpack verify                      prove in the real hosts that it loads
+
+[source] defaults to skills-src if that exists, else to the current folder.
+Exit codes: 0 success, 1 findings or a failed job, 2 wrong usage.`,
+  );
+
+for (const add of [addInit, addBuildCommands, addReport, addVerify, addReleaseCommands, addInstallCommands])
+  add(program);
+
+function diagnosticFor(thrown: unknown): Diagnostic {
+  const message = thrown instanceof Error ? thrown.message : String(thrown);
+  const base = { severity: 'error' as const, message, targets: [] };
+  if (thrown instanceof UsageError || thrown instanceof CommanderError) {
+    return { ...base, code: 'usage', fix: 'Run the command with --help for usage and examples.' };
+  }
+  try {
+    return settle(thrown);
+  } catch {
+    if (process.env.HOSTPACK_DEBUG) console.error(thrown);
+    return { ...base, code: 'internal-error', fix: 'Run it again with HOSTPACK_DEBUG=1, and report what that prints.' };
+  }
+}
+
+// A reader such as `head` may leave early; that is not our failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (thrown) {
+  const printedByCommander = thrown instanceof CommanderError;
+  if (!printedByCommander || thrown.exitCode !== 0) {
+    const diagnostic = diagnosticFor(thrown);
+    if (json || !printedByCommander) await finish({ ok: false, diagnostics: [diagnostic] }, { json }, () => '');
+    process.exitCode = diagnostic.code === 'usage' ? 2 : 1;
+  }
+}

@@ -1,0 +1,1 @@
+export type { Diagnostic, Outcome, Position, Severity } from './model/diagnostic.js';

@@ -1,0 +1,15 @@
+import { readFileSync } from 'node:fs';
+import { Refusal } from '../model/diagnostic.js';
+import { type FileData, hashOf } from '../model/tree.js';
+
+/** A file's bytes. A source file that changed after it was checked is refused, since nothing has checked it. */
+export function bytesOf(file: FileData): Uint8Array {
+  if ('text' in file) return Buffer.from(file.text);
+  if ('bytes' in file) return file.bytes;
+  const bytes = readFileSync(file.copyOf);
+  if (hashOf(bytes) === file.hash) return bytes;
+  throw new Refusal('source-changed', {
+    message: `${file.copyOf} changed while hostpack was running.`,
+    fix: 'Run the command again.',
+  });
+}

@@ -1,0 +1,59 @@
+import type { Position } from './diagnostic.js';
+
+/** A variable in the end user's environment. Its value is never known to us. */
+export interface Variable {
+  kind: 'variable';
+  name: string;
+  fallback?: string;
+}
+
+/** A string of an MCP entry, split at its references. `root` is the plugin's folder, `data` its writable one. */
+export type Value = (string | Variable | { kind: 'root' } | { kind: 'data' })[];
+
+export interface StdioServer {
+  transport: 'stdio';
+  name: string;
+  at: Position;
+  command: Value;
+  args: Value[];
+  env: Record<string, Value>;
+  cwd?: Value;
+}
+
+export interface RemoteServer {
+  transport: 'http' | 'sse';
+  name: string;
+  at: Position;
+  url: Value;
+  headers: Record<string, Value>;
+}
+
+export type Server = StdioServer | RemoteServer;
+
+/** A variable that hosts may ask the user for, and store. */
+export interface Setting {
+  name: string;
+  at: Position;
+  description: string;
+  secret: boolean;
+  required: boolean;
+}
+
+export function valuesOf(server: Server): Value[] {
+  return server.transport === 'stdio'
+    ? [server.command, ...server.args, ...Object.values(server.env), ...(server.cwd ? [server.cwd] : [])]
+    : [server.url, ...Object.values(server.headers)];
+}
+
+export function isVariable(part: Value[number] | undefined): part is Variable {
+  return typeof part === 'object' && part.kind === 'variable';
+}
+
+export function variablesOf(server: Server): Variable[] {
+  return valuesOf(server).flat().filter(isVariable);
+}
+
+/** Whether the server needs files that ship with the plugin. */
+export function isBundled(server: Server): boolean {
+  return valuesOf(server).some((value) => value.some((part) => typeof part === 'object' && part.kind === 'root'));
+}

@@ -1,0 +1,80 @@
+import type { Diagnostic } from './diagnostic.js';
+import type { Manifest, Project } from './project.js';
+import type { Tree } from './tree.js';
+
+export const features = [
+  'skills',
+  'arguments',
+  'user-only',
+  'stdio servers',
+  'remote servers',
+  'bundled servers',
+  'variables',
+  'settings',
+  'agents',
+  'hooks',
+  'instructions',
+] as const;
+
+export type Feature = (typeof features)[number];
+
+export type Support = ['native'] | ['emulated' | 'lost', reason: string];
+
+/** What we emit for one host. */
+export interface Target {
+  id: string;
+  /** The program's name, as users know it. */
+  host: string;
+  checked: 'real host' | 'schema' | 'documentation only';
+  supports: Record<Feature, Support>;
+  /** What the host spends on skills, in characters, where it has a limit. */
+  budget?: { listing?: number; description?: number; body?: number; sendsDescriptions?: false };
+  /** How `pack` archives the bundle: whole, or each top-level folder as a zip (kept as its wrapper) or an `.mcpb`. */
+  archive: 'tar.gz' | 'zip' | 'mcpb';
+  /** Whether the host installs from git, so that `publish` gives the target a branch. */
+  branch: boolean;
+  /** The ways to install the bundle, the best one first. */
+  routes(origin: Origin): Route[];
+  /** The files at the repository's root that make its plain URL install the bundle at `bundlePath`. */
+  rootFiles?(project: Project, bundlePath: string, bundle: Tree): Tree;
+  emit(project: Project): Emission;
+}
+
+/** Where a bundle can be had. */
+export interface Origin extends Pick<Manifest, 'name' | 'version'> {
+  marketplace: string;
+  /** The repository's URL, with no credentials in it. */
+  url?: string;
+  /** Whether the repository's plain URL is installable. */
+  fromRoot: boolean;
+}
+
+export interface Route {
+  from: 'root' | 'branch' | 'release' | 'folder' | 'archive';
+  /** Shell lines, quoted, unless `manual` says that they are steps to follow. */
+  install: string[];
+  update: string[];
+  manual?: boolean;
+}
+
+export interface Emission {
+  /** Empty when the target has nothing to carry. */
+  tree: Tree;
+  contents: Contents;
+  diagnostics: Diagnostic[];
+}
+
+/** What the host should load from a bundle, by the names that it will use, less any plugin prefix. */
+export interface Contents {
+  skills: { name: string; description: string; userOnly: boolean; path: string }[];
+  /** Commands that have a file of their own, beside or instead of a skill. */
+  commands: { name: string; path: string }[];
+  agents: { name: string; path: string }[];
+  servers: string[];
+  /** The host's own names of the events that have a hook. */
+  hookEvents: string[];
+}
+
+export interface Bundle extends Omit<Emission, 'diagnostics'> {
+  target: Target;
+}

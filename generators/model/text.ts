@@ -1,0 +1,32 @@
+import type { Position } from './diagnostic.js';
+
+/** The author's words: literal, or a template that is rendered for each target. */
+export class Text {
+  constructor(
+    readonly nodes: TextNode[],
+    /** Template text may use helpers; literal text is one `words` node. */
+    readonly template: boolean,
+  ) {}
+}
+
+export type TextNode =
+  | { kind: 'words'; text: string; at: Position }
+  /** The bundle's name or version, or anything else that must not be read as a reference. */
+  | { kind: 'inert'; text: string; at: Position }
+  | { kind: 'arguments'; at: Position }
+  | { kind: 'skill-dir'; at: Position }
+  | { kind: 'invoke'; skill: string; at: Position }
+  | { kind: 'tool'; server: string; tool: string; at: Position }
+  | { kind: 'if'; targets: string[]; matching: TextNode[]; others: TextNode[] };
+
+export function literalText(text: string, at: Position): Text {
+  return new Text([{ kind: 'words', text, at }], false);
+}
+
+/** Every node, in the branches of every target. */
+export function* allNodes(nodes: readonly TextNode[]): Generator<Exclude<TextNode, { kind: 'if' }>> {
+  for (const node of nodes) {
+    if (node.kind === 'if') yield* allNodes([...node.matching, ...node.others]);
+    else yield node;
+  }
+}

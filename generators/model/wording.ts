@@ -1,0 +1,19 @@
+import { distance } from 'fastest-levenshtein';
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** `a`, `a and b`, `a, b and c`. */
+export function listOf(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+/** The fix for an unknown name: the nearest known one if it looks like a typo, else the choices. */
+export function suggest(name: string, known: readonly string[]): string {
+  if (known.length === 0) return 'Remove it: there are none to choose from.';
+  const gap = (other: string) => distance(name.toLowerCase(), other.toLowerCase());
+  const nearest = known.reduce((best, other) => (gap(other) < gap(best) ? other : best));
+  if (gap(nearest) <= Math.max(2, name.length / 3)) return `Did you mean \`${nearest}\`?`;
+  return known.length > 20 ? `The nearest known one is \`${nearest}\`.` : `Use one of: ${known.join(', ')}.`;
+}

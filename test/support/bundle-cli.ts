@@ -1,0 +1,13 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { bundle } from '../../scripts/bundle.js';
+
+/** Tests run the bundle that users get, and keep every scratch folder under one root that goes at the end. */
+export default async function setup() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'hostpack-test-')));
+  await bundle(join(root, 'cli'));
+  writeFileSync(join(root, 'cli', 'package.json'), '{"type":"module"}');
+  process.env.HOSTPACK_TEST_ROOT = root;
+  return () => rmSync(root, { recursive: true, force: true });
+}

@@ -1,0 +1,42 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { join } from 'node:path';
+
+export const cliPath = join(process.env.HOSTPACK_TEST_ROOT!, 'cli', 'cli.js');
+
+const cleanEnvironment = () => ({
+  PATH: process.env.PATH,
+  HOME: join(process.env.HOSTPACK_TEST_ROOT!, 'no-home'),
+  LANG: 'C.UTF-8',
+});
+
+/** Runs a program with a clean environment. Never blocks, so that servers in the test's process keep answering. */
+export function run(command, args, { cwd = undefined, env = {}, input = '' } = {}) {
+  return new Promise<{ status: number | null; stdout: string; stderr: string }>((resolve, reject) => {
+    const child = spawn(command, args, { cwd, env: { ...cleanEnvironment(), ...env } });
+    const output = { stdout: '', stderr: '' };
+    for (const stream of ['stdout', 'stderr']) {
+      child[stream].setEncoding('utf8').on('data', (text) => {
+        output[stream] += text;
+      });
+    }
+    child.on('error', reject).on('close', (status) => resolve({ status, ...output }));
+    // A program may exit without reading its input.
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
+
+/** Runs the bundled CLI; with `--json` among the arguments the result also has `json`. */
+export async function hostpack(args, options = {}) {
+  const result = await run(process.execPath, [cliPath, ...args], options);
+  return { ...result, json: args.includes('--json') ? JSON.parse(result.stdout) : undefined };
+}
+
+export function git(cwd, ...args) {
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'init.defaultBranch=main'];
+  return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd,
+    env: cleanEnvironment(),
+    encoding: 'utf8',
+    stdio: 'pipe',
+  }).trim();
+}

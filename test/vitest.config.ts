@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/{unit,property,e2e}/**/*.test.ts'],
+    globalSetup: 'test/support/bundle-cli.ts',
+    testTimeout: 60_000,
+    // One worker a core, each loading the modules once: the code under test keeps no global state.
+    maxWorkers: '100%',
+    isolate: false,
+  },
+});
