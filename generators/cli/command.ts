@@ -21,7 +21,11 @@ export function commaList(value: string, previous: string[] = []): string[] {
  * Prints a command's outcome and sets the exit code. With `--json` every field of `outcome` is printed, so it holds
  * plain data only. Otherwise diagnostics go to stderr and `text()` to stdout.
  */
-export async function finish(outcome: Outcome, options: { json?: boolean }, text: () => string): Promise<void> {
+export async function finish(
+  outcome: Outcome,
+  options: { json?: boolean; oneLine?: boolean },
+  text: () => string,
+): Promise<void> {
   process.exitCode = outcome.ok ? 0 : 1;
   if (options.json) {
     const diagnostics = outcome.diagnostics.map(({ code, severity, message, at, targets, fix }) => {
@@ -36,7 +40,7 @@ export async function finish(outcome: Outcome, options: { json?: boolean }, text
         fix,
       };
     });
-    process.stdout.write(`${JSON.stringify({ ...outcome, diagnostics }, null, 2)}\n`);
+    process.stdout.write(`${JSON.stringify({ ...outcome, diagnostics }, null, options.oneLine ? 0 : 2)}\n`);
     return;
   }
   if (outcome.diagnostics.length > 0) {

@@ -9,14 +9,14 @@ const lineWidthShown = 140;
 
 const place = ({ file, line, column }: Position) => printable(`${file}:${line}:${column}`);
 
-/** Errors and warnings in full, with repeats grouped; notes are counted unless `notes` is set. */
-export function formatDiagnostics(diagnostics: readonly Diagnostic[], { notes = false } = {}): string {
+/** Errors and warnings in full, with repeats grouped; notes are counted. */
+export function formatDiagnostics(diagnostics: readonly Diagnostic[]): string {
   const secretLines = new Set(
     diagnostics.flatMap(({ sensitive, at }) => (sensitive && at ? `${at.file}:${at.line}` : [])),
   );
   const groups = new Map<string, [Diagnostic, ...Diagnostic[]]>();
   for (const diagnostic of diagnostics) {
-    if (diagnostic.severity === 'note' && !notes) continue;
+    if (diagnostic.severity === 'note') continue;
     const key = [diagnostic.severity, diagnostic.code, diagnostic.message, diagnostic.targets].join('\0');
     const group = groups.get(key);
     if (group) group.push(diagnostic);
@@ -34,15 +34,13 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], { notes = 
     if (targets.length > 0) lines.push(`  targets: ${targets.join(', ')}`);
     return [...lines, `  fix: ${printable(fix)}`, ''].join('\n');
   });
-  return `${[...blocks, summary(diagnostics, notes)].join('\n')}\n`;
+  return `${[...blocks, summary(diagnostics)].join('\n')}\n`;
 }
 
-function summary(diagnostics: readonly Diagnostic[], notesShown: boolean): string {
+function summary(diagnostics: readonly Diagnostic[]): string {
   const totals = (['error', 'warning', 'note'] as const).flatMap((severity) => {
     const total = diagnostics.filter((diagnostic) => diagnostic.severity === severity).length;
-    return total === 0
-      ? []
-      : count(total, severity) + (severity === 'note' && !notesShown ? ' (--json lists them)' : '');
+    return total === 0 ? [] : count(total, severity) + (severity === 'note' ? ' (--json lists them)' : '');
   });
   return totals.join(', ');
 }

@@ -3,8 +3,7 @@ import { Refusal } from '../model/diagnostic.js';
 import { type FileData, hashOf } from '../model/tree.js';
 
 /** A file's bytes. A source file that changed after it was checked is refused, since nothing has checked it. */
-export function bytesOf(file: FileData): Uint8Array {
-  if ('text' in file) return Buffer.from(file.text);
+export function bytesOf(file: FileData): Buffer {
   if ('bytes' in file) return file.bytes;
   const bytes = readFileSync(file.copyOf);
   if (hashOf(bytes) === file.hash) return bytes;

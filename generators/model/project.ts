@@ -1,7 +1,8 @@
-import type { Position } from './diagnostic.js';
+import { lookUp } from './data.js';
+import { type Position, startOf } from './diagnostic.js';
 import type { Server, Setting } from './server.js';
 import type { Text } from './text.js';
-import type { FileData, Tree } from './tree.js';
+import type { FileData } from './tree.js';
 
 export type Data = Record<string, unknown>;
 
@@ -14,15 +15,17 @@ export interface Project {
   skills: Skill[];
   agents: Agent[];
   hooks: Hook[];
-  instructions?: Document;
+  instructions?: { file: string; body: Text };
   servers: Server[];
   settings: Setting[];
   /** Everything else; it ships at the root of plugin bundles. */
   files: Map<string, SupportFile>;
   /** What the author wrote for one host, by target id. It wins over translation. */
   native: Record<string, Native>;
-  /** Every file that ships somewhere. */
+  /** Every file that ships somewhere, under the name that it ships with, and every folder above one. */
   paths: ReadonlySet<string>;
+  /** What was worked out for each skill. A watcher sets it, and keeps it while no other file changes. */
+  memo?: WeakMap<Skill, Map<string, unknown>>;
 }
 
 export interface Manifest {
@@ -55,6 +58,8 @@ export interface Document {
   overrides: Record<string, Data>;
   /** The only targets that it ships to. */
   targets?: string[];
+  /** The targets that get the author's own file for it, from `Native.files`, in place of a translation. */
+  nativeTo: string[];
 }
 
 export interface Skill extends Document {
@@ -66,14 +71,10 @@ export interface Skill extends Document {
   files: Map<string, SupportFile>;
   /** The author's `agents/openai.yaml`, parsed. */
   openai?: Data;
-  /** A command as its own host reads it. */
-  original?: SupportFile;
 }
 
 export interface Agent extends Document {
   name: string;
-  /** The agent as its own host reads it. */
-  original?: SupportFile;
 }
 
 export interface SupportFile {
@@ -90,8 +91,12 @@ export interface Hook {
   matcher?: string;
   /** `type`, `command`, `timeout` in seconds, and whatever else the author wrote. */
   handler: Data;
+  /** Set when its script expects another host's input and output than Claude Code's. */
+  writtenFor?: 'gemini';
   /** The program named by the `#!` line of the bundled script that the command starts with. */
   interpreter?: string;
+  /** Whether a script that the command names reads `CLAUDE_PLUGIN_ROOT` from its environment. */
+  readsRoot?: boolean;
 }
 
 export interface Native {
@@ -99,7 +104,44 @@ export interface Native {
   manifest: Data;
   marketplaceName?: string;
   /** Files that go to this target alone, under their own paths. */
-  files: Tree;
+  files: Map<string, SupportFile>;
+  /** Those of the files that the host loads as a command or an agent, by the name that it uses. */
+  commands: { name: string; path: string }[];
+  agents: { name: string; path: string }[];
+  servers: string[];
+  hookEvents: string[];
   /** The parts that those files and manifest keys stand in for. */
-  replaces: ReadonlySet<'hooks' | 'servers' | 'instructions'>;
+  replaces: Set<'hooks' | 'servers' | 'instructions'>;
+  /** Parts that only this host has, to report for the others. `guarantee` marks one that restricts or does work. */
+  only: { what: string; at: Position; guarantee: boolean }[];
+}
+
+export function emptyNative(): Native {
+  return {
+    manifest: {},
+    files: new Map(),
+    commands: [],
+    agents: [],
+    servers: [],
+    hookEvents: [],
+    replaces: new Set(),
+    only: [],
+  };
+}
+
+export function keyAt(document: Document, key: string): Position {
+  return lookUp(document.positions, key) ?? startOf(document.file);
+}
+
+export function shipsTo(document: Document, target: string): boolean {
+  return document.targets?.includes(target) ?? true;
+}
+
+/** Works something out once for a skill, for as long as the project's memo lasts. */
+export function remember<T>(project: Project, skill: Skill, key: string, work: () => T): T {
+  if (!project.memo) return work();
+  const known = project.memo.get(skill) ?? new Map<string, unknown>();
+  project.memo.set(skill, known);
+  if (!known.has(key)) known.set(key, work());
+  return known.get(key) as T;
 }

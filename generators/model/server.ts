@@ -7,8 +7,11 @@ export interface Variable {
   fallback?: string;
 }
 
-/** A string of an MCP entry, split at its references. `root` is the plugin's folder, `data` its writable one. */
-export type Value = (string | Variable | { kind: 'root' } | { kind: 'data' })[];
+/** `root` is the plugin's folder, `data` its writable one, and `workspace` the user's project. */
+export type Folder = 'root' | 'data' | 'workspace';
+
+/** A string of an MCP entry, split at its references. A path below a folder is the string that follows it. */
+export type Value = (string | Variable | { kind: Folder })[];
 
 export interface StdioServer {
   transport: 'stdio';

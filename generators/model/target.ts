@@ -35,8 +35,8 @@ export interface Target {
   branch: boolean;
   /** The ways to install the bundle, the best one first. */
   routes(origin: Origin): Route[];
-  /** The files at the repository's root that make its plain URL install the bundle at `bundlePath`. */
-  rootFiles?(project: Project, bundlePath: string, bundle: Tree): Tree;
+  /** The one file or folder at the repository's root that makes its plain URL install the bundle at `bundlePath`. */
+  root?: { path: string; files(project: Project, bundlePath: string, bundle: Omit<Bundle, 'target'>): Tree };
   emit(project: Project): Emission;
 }
 
@@ -61,6 +61,8 @@ export interface Emission {
   /** Empty when the target has nothing to carry. */
   tree: Tree;
   contents: Contents;
+  /** As the manifest has it; `publish` knows the real URL. */
+  origin: Origin;
   diagnostics: Diagnostic[];
 }
 
@@ -73,6 +75,7 @@ export interface Contents {
   servers: string[];
   /** The host's own names of the events that have a hook. */
   hookEvents: string[];
+  instructions: boolean;
 }
 
 export interface Bundle extends Omit<Emission, 'diagnostics'> {

@@ -4,10 +4,15 @@ import type { Position } from './diagnostic.js';
 export class Text {
   constructor(
     readonly nodes: TextNode[],
-    /** Template text may use helpers; literal text is one `words` node. */
-    readonly template: boolean,
+    readonly syntax: Syntax,
   ) {}
 }
+
+/**
+ * Which references are live in the words. `claude` is all of Claude Code's; `portable` leaves out its inline shell,
+ * for a skill written for another host; the `gemini` ones add that host's own; `none` is for a support file.
+ */
+export type Syntax = 'claude' | 'portable' | 'gemini-skill' | 'gemini-command' | 'none';
 
 export type TextNode =
   | { kind: 'words'; text: string; at: Position }
@@ -19,8 +24,8 @@ export type TextNode =
   | { kind: 'tool'; server: string; tool: string; at: Position }
   | { kind: 'if'; targets: string[]; matching: TextNode[]; others: TextNode[] };
 
-export function literalText(text: string, at: Position): Text {
-  return new Text([{ kind: 'words', text, at }], false);
+export function literalText(text: string, at: Position, syntax: Syntax): Text {
+  return new Text([{ kind: 'words', text, at }], syntax);
 }
 
 /** Every node, in the branches of every target. */

@@ -1,3 +1,95 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { BuildResult } from '../../commands/build.js';
+import { count } from '../../model/wording.js';
+import { addCommand, commaList, finish } from '../command.js';
+import { createProgress, formatColumns, printable } from '../terminal.js';
 
-export function addBuildCommands(_program: Command): void {}
+interface Flags {
+  out: string;
+  target?: string[];
+  check?: boolean;
+  watch?: boolean;
+  strict?: boolean;
+  json?: boolean;
+}
+
+const changesShown = 40;
+
+export function addBuildCommands(program: Command): void {
+  addCommand(program, 'build [source]', 'compile the source into one bundle for each target', [
+    'hostpack build',
+    'hostpack build path/to/plugin --target claude,gemini,codex',
+    'hostpack build --check      # in CI, where the output is committed',
+  ])
+    .option('--out <folder>', 'where the bundles go', 'dist-targets')
+    .option('--target <a,b>', 'build only these targets', commaList)
+    .option('--check', 'write nothing, and exit 1 with the difference')
+    .addOption(new Option('--watch', 'build again after each change').conflicts('check'))
+    .option('--strict', 'fail on warnings too')
+    .action(async (source: string | undefined, flags: Flags) => {
+      const progress = createProgress();
+      const { out, target: targets, check, strict } = flags;
+      const options = {
+        source,
+        out,
+        targets,
+        check,
+        strict,
+        onProgress: process.stderr.isTTY ? progress.update : undefined,
+      };
+      if (flags.watch) {
+        const { watch } = await import('../../commands/watch.js');
+        await watch(options, async (result, milliseconds) => {
+          progress.clear();
+          await finish({ ...result, milliseconds } as BuildResult, { ...flags, oneLine: true }, () =>
+            describeRebuild(result, milliseconds),
+          );
+        });
+        return;
+      }
+      const { build } = await import('../../commands/build.js');
+      const result = await build(options).finally(progress.clear);
+      await finish(result, flags, () => (check ? describeCheck(result) : describeBuild(result)));
+    });
+
+  addCommand(program, 'lint [source]', 'report every finding, with the slower checks too; writes nothing', [
+    'hostpack lint',
+    'hostpack lint --target codex --strict',
+  ])
+    .option('--target <a,b>', 'check only for these targets', commaList)
+    .option('--strict', 'fail on warnings too')
+    .action(async (source: string | undefined, flags: Flags) => {
+      const progress = createProgress();
+      const { lint } = await import('../../commands/lint.js');
+      const result = await lint({
+        source,
+        targets: flags.target,
+        strict: flags.strict,
+        onProgress: progress.update,
+      }).finally(progress.clear);
+      await finish(result, flags, () =>
+        result.diagnostics.every(({ severity }) => severity === 'note') ? 'No errors or warnings.' : '',
+      );
+    });
+}
+
+function describeBuild({ ok, name, version, targets, changes }: BuildResult): string {
+  if (!ok) return '';
+  const rows = targets.map(({ path, skills, files }) => [
+    `  ${printable(path)}`,
+    skills > 0 ? count(skills, 'skill') : '',
+    count(files, 'file'),
+  ]);
+  return `Built ${name} ${version} for ${count(targets.length, 'target')}; ${count(changes.length, 'file')} changed.\n${formatColumns(rows)}`;
+}
+
+function describeRebuild({ ok, changes }: BuildResult, milliseconds: number): string {
+  return `${ok ? `Built in ${Math.round(milliseconds)} ms; ${count(changes.length, 'file')} changed.` : 'The build failed.'} Watching for changes.`;
+}
+
+function describeCheck({ ok, out, changes }: BuildResult): string {
+  if (ok) return `${printable(out)} is up to date.`;
+  const lines = changes.slice(0, changesShown).map(({ kind, path }) => `${kind.padEnd(8)}${path}`);
+  if (changes.length > changesShown) lines.push(`and ${count(changes.length - changesShown, 'more file')}`);
+  return printable([...lines, '', ...changes.flatMap(({ diff }) => diff ?? [])].join('\n'));
+}

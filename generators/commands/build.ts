@@ -1,0 +1,116 @@
+import { bytesOf } from '../io/content.js';
+import { defaultSource } from '../io/source-folder.js';
+import { createLog, type Log, type Outcome, settle, startOf } from '../model/diagnostic.js';
+import type { Change } from '../model/disk.js';
+import { type BuildPlan, type BuildState, type Place, planBuild } from '../plan/build.js';
+import { type Compilation, type CompileContext, type CompileOptions, compile, passes } from './compile.js';
+import { checkOutputFolder, readOutput, writeOutput } from './output.js';
+
+export interface BuildOptions extends CompileOptions {
+  /** Default: `dist-targets`. */
+  out?: string;
+  /** Write nothing, and fail if a build would change a file. */
+  check?: boolean;
+}
+
+export interface BuildResult extends Outcome {
+  name?: string;
+  version?: string;
+  out: string;
+  targets: { target: string; path: string; files: number; skills: number }[];
+  skipped: Compilation['skipped'];
+  /** What the build changed, or with `check` would change. */
+  changes: { path: string; kind: Change['kind']; diff?: string }[];
+}
+
+export const defaultOut = 'dist-targets';
+
+export function build(options: BuildOptions = {}): Promise<BuildResult> {
+  return buildWith(options, {});
+}
+
+/** `trusted` says that the output folder is as our last build left it. */
+export async function buildWith(
+  options: BuildOptions,
+  { session, trusted }: Pick<CompileContext, 'session'> & { trusted?: boolean },
+): Promise<BuildResult> {
+  const { source = defaultSource(), out = defaultOut, check, onProgress } = options;
+  const log = createLog();
+  const result: BuildResult = { ok: false, diagnostics: [], out, targets: [], skipped: [], changes: [] };
+  try {
+    checkOutputFolder(out, source);
+    const { ok, diagnostics, project, folder, bundles, skipped } = await compile(
+      { ...options, source },
+      { outputs: [out], session },
+    );
+    Object.assign(result, { diagnostics, skipped, name: project?.manifest.name, version: project?.manifest.version });
+    if (!ok || !project || !folder) return result;
+
+    const emptied = skipped.flatMap(({ target, reason }) => (reason === 'empty' ? target : []));
+    let state: BuildState | undefined;
+    const makePlan = (): BuildPlan => {
+      state = { ...readOutput(out, project, folder), trusted };
+      // To a check, a file in the way is one more difference.
+      return planBuild(project, bundles, emptied, state, check ? createLog() : log);
+    };
+    const plan = check ? makePlan() : await writeOutput(out, folder, makePlan, log, onProgress);
+    if (project.manifest.installFromRoot && !state?.root) {
+      const message =
+        "The output folder is not in the source's git repository, so nothing is written at a repository's root.";
+      log.note('root-install', { message, fix: 'Build into a folder of that repository, and commit it.' });
+    }
+    if (passes(log.diagnostics)) {
+      const bundleFiles = plan.out.filter(({ path }) => path.includes('/'));
+      result.changes = [
+        ...(await describe(bundleFiles, state?.out, check, log)),
+        ...(await describe(plan.root, state?.root, check, log)),
+      ];
+      result.targets = bundles.map(({ target: { id }, tree, contents }) => ({
+        target: id,
+        path: state?.out.show(id) ?? id,
+        files: tree.size,
+        skills: contents.skills.length,
+      }));
+    }
+  } catch (thrown) {
+    log.diagnostics.push(settle(thrown));
+  }
+  return { ...result, ok: passes(log.diagnostics), diagnostics: [...log.diagnostics, ...result.diagnostics] };
+}
+
+const diffsShown = 20;
+
+async function describe(
+  changes: readonly Change[],
+  place: Place | undefined,
+  check: boolean | undefined,
+  log: Log,
+): Promise<BuildResult['changes']> {
+  if (!place) return [];
+  const base = place.show('x').slice(0, -1);
+  if (!check) return changes.map(({ path, kind }) => ({ path: base + path, kind }));
+  const { unifiedDiff } = await import('../formats/unified-diff.js');
+  const withDiff = new Set(changes.filter(({ kind }) => kind === 'changed').slice(0, diffsShown));
+  return changes.map((change) => {
+    const { path, kind, after } = change;
+    const message = {
+      added: 'The file is missing from the output.',
+      changed: 'The file differs from what the source gives.',
+      removed: 'The source no longer gives this file.',
+    }[kind];
+    log.error('output-stale', {
+      message,
+      fix: 'Run `hostpack build`, and commit the result.',
+      at: startOf(base + path),
+      sensitive: true,
+    });
+    return {
+      path: base + path,
+      kind,
+      diff:
+        after && withDiff.has(change)
+          ? unifiedDiff(base + path, place.disk.read(path).bytes, bytesOf(after))
+          : undefined,
+    };
+  });
+}

@@ -1,0 +1,17 @@
+import { Refusal, startOf } from '../model/diagnostic.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** A file's text, with no BOM and with LF line ends. */
+export function decodeText(bytes: Uint8Array, file: string): string {
+  try {
+    const text = utf8.decode(bytes);
+    return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  } catch {
+    throw new Refusal('not-utf8', {
+      message: 'The file is not UTF-8 text; it may have been saved as UTF-16 or in a legacy code page.',
+      fix: 'Save it as UTF-8.',
+      at: startOf(file),
+    });
+  }
+}

@@ -1,0 +1,98 @@
+import { type Position, positionIn, Refusal, startOf } from '../model/diagnostic.js';
+import { limits } from '../model/limits.js';
+import type { Text, TextNode } from '../model/text.js';
+import { type Link, likelyLinks } from './markdown.js';
+import { findReferences, type Parameters, pathAt, type Reference } from './references.js';
+
+/** A text with its helpers and branches settled for one target, and its references found. */
+export interface FlatText {
+  text: string;
+  references: Reference[];
+  links: Link[];
+  /** The servers whose tools it names. */
+  servers: string[];
+  at(offset: number): Position;
+}
+
+export interface Helpers {
+  target: string;
+  invoke(skill: string, at: Position): string;
+  tool(server: string, tool: string): string;
+}
+
+/** Literal text is the same for every target, so it is searched once. */
+const literals = new WeakMap<Text, FlatText>();
+
+export function flatten(source: Text, helpers: Helpers, parameters?: Parameters): FlatText {
+  const known = literals.get(source);
+  if (known) return known;
+
+  const spans: { start: number; end: number; node: Exclude<TextNode, { kind: 'if' }> }[] = [];
+  const servers = new Set<string>();
+  let text = '';
+  const append = (nodes: readonly TextNode[]): void => {
+    for (const node of nodes) {
+      if (node.kind === 'if') {
+        append(node.targets.includes(helpers.target) ? node.matching : node.others);
+        continue;
+      }
+      const start = text.length;
+      if (node.kind === 'tool') servers.add(node.server);
+      text += wordsOf(node, helpers);
+      spans.push({ start, end: text.length, node });
+      if (text.length > limits.templateOutputBytes && source.nodes.length > 1) {
+        throw new Refusal('limit-exceeded', {
+          message: 'The template expands to more than the limit of 16 MiB.',
+          fix: 'Include fewer or smaller partials.',
+          at: node.at,
+        });
+      }
+    }
+  };
+  append(source.nodes);
+
+  const fromHelpers = spans.flatMap(({ start, end, node }): Reference[] => {
+    if (node.kind === 'arguments') return [{ kind: 'arguments', start, end }];
+    const path = node.kind === 'skill-dir' ? pathAt(text, end) : undefined;
+    return path === undefined ? [] : [{ kind: 'skill-dir', path, start, end: end + path.length }];
+  });
+  const spanAt = (offset: number) => {
+    let [low, high] = [0, spans.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((spans[middle]?.start ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return spans[low];
+  };
+  // What a helper gives is never read as a reference. A `$` may have its backslash in the words before it.
+  const isInWords = ({ kind, start, end }: Reference) =>
+    spanAt(kind === 'dollar' ? end - 1 : start)?.node.kind === 'words';
+  const usesArguments = fromHelpers.some(({ kind }) => kind === 'arguments');
+  const inWords = findReferences(text, source.syntax, parameters, usesArguments).filter(isInWords);
+
+  let last = { offset: Infinity, span: spans[0], at: startOf('.') };
+  const flat: FlatText = {
+    text,
+    references: fromHelpers.length === 0 ? inWords : [...inWords, ...fromHelpers].sort((a, b) => a.start - b.start),
+    links: likelyLinks(text),
+    servers: [...servers],
+    at(offset) {
+      const span = spanAt(offset);
+      if (span?.node.kind !== 'words') return span?.node.at ?? last.at;
+      // Findings come in order, so counting on from the last one keeps a long text linear.
+      const from = span === last.span && last.offset <= offset ? last : { offset: span.start, at: span.node.at };
+      last = { offset, span, at: positionIn(text.slice(from.offset, offset), offset - from.offset, from.at) };
+      return last.at;
+    },
+  };
+  if (source.nodes.length === 1 && source.nodes[0]?.kind === 'words') literals.set(source, flat);
+  return flat;
+}
+
+function wordsOf(node: Exclude<TextNode, { kind: 'if' }>, helpers: Helpers): string {
+  if (node.kind === 'invoke') return helpers.invoke(node.skill, node.at);
+  if (node.kind === 'tool') return helpers.tool(node.server, node.tool);
+  if (node.kind === 'arguments') return '$ARGUMENTS';
+  return node.kind === 'skill-dir' ? '${CLAUDE_SKILL_DIR}' : node.text;
+}

@@ -1,0 +1,53 @@
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import { isData } from '../model/data.js';
+import { positionIn, Refusal, startOf } from '../model/diagnostic.js';
+import type { ConfigFile } from './config-file.js';
+
+/** Reads a JSON object, allowing the comments and trailing commas that people leave in. */
+export function readJson(text: string, file: string): ConfigFile {
+  const position = (offset: number) => positionIn(text, offset, startOf(file));
+  const invalid = (reason: string, offset: number) =>
+    new Refusal('invalid-json', {
+      message: `The JSON is not valid: ${reason}.`,
+      fix: 'Correct the syntax here; keys and strings need straight double quotes.',
+      at: position(offset),
+      sensitive: true,
+    });
+  const errors: ParseError[] = [];
+  let root: Node | undefined;
+  let data: unknown;
+  try {
+    root = parseTree(text, errors, { allowTrailingComma: true });
+    data = root && getNodeValue(root);
+  } catch {
+    throw invalid('it is nested too deeply', 0);
+  }
+  const [error] = errors;
+  if (error)
+    throw invalid(
+      printParseErrorCode(error.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase(),
+      error.offset,
+    );
+  if (!root || !isData(data)) throw invalid('it must be one object', 0);
+  const tree = root;
+  return {
+    file,
+    data,
+    at(...path) {
+      for (let length = path.length; length > 0; length--) {
+        const node = findNodeAtLocation(tree, path.slice(0, length) as (string | number)[]);
+        if (node) return position((node.parent?.type === 'property' ? node.parent : node).offset);
+      }
+      return startOf(file);
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { isData } from '../model/data.js';
+import type { KeyPath } from './config-file.js';
+
+/** The offset of a private key that has a real body; a header with a placeholder under it is documentation. */
+export function findPrivateKey(bytes: Buffer): number | undefined {
+  for (let at = bytes.indexOf('PRIVATE KEY'); at !== -1; at = bytes.indexOf('PRIVATE KEY', at + 1)) {
+    const from = Math.max(0, at - 40);
+    const header = /-----BEGIN [A-Z\d ]*$/.exec(bytes.toString('latin1', from, at));
+    if (!header) continue;
+    const [body = ''] = bytes.toString('latin1', at, at + 1024).split('-----END');
+    // Keys also turn up inside JSON and source code, where their line ends are escapes.
+    const lines = body.replace(/\\[rn]/g, '\n').match(/(?<![\w+/])[A-Za-z\d+/]{40,}(?![\w+/.…])/g) ?? [];
+    const encoded = lines.join('');
+    if (encoded.length >= 60 && new Set(encoded).size >= 20) return from + header.index;
+  }
+  return undefined;
+}
+
+const knownToken =
+  /(?<![\w-])(sk-(?=[\w-]*\d)[\w-]{16,}|[sr]k_(live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|npm_\w{30,}|hf_\w{30,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,})/;
+const secretName =
+  /(token|secret|passw(or)?d|passphrase|(api|access|secret|private|auth)[-_]?key|authorization|cookie|credentials?)$/i;
+const keyName = /(^|[-_])(key|auth|pat|pass|pwd)$/i;
+const placeholder =
+  /your|example|placeholder|change[-_ ]?me|replace|xxxx|\.\.\.|^<.*>$|^\[.*\]$|^\{.*\}$|^(true|false|none|null|include|\d{1,6})$/i;
+
+/** The places in an MCP entry, in any host's format, that hold a literal credential. */
+export function findCredentials(value: unknown, path: KeyPath = []): KeyPath[] {
+  if (Array.isArray(value)) {
+    return value.flatMap((item, index) => {
+      const flag = /^--?([\w-]+)$/.exec(String(value[index - 1]))?.[1];
+      if (typeof item !== 'string') return findCredentials(item, [...path, index]);
+      return holdsCredential(item.startsWith('-') ? '' : (flag ?? ''), item) ? [[...path, index]] : [];
+    });
+  }
+  if (isData(value)) {
+    // Codex maps header names to the names of variables there.
+    return Object.entries(value).flatMap(([key, item]) =>
+      key === 'env_http_headers' ? [] : findCredentials(item, [...path, key]),
+    );
+  }
+  return typeof value === 'string' && holdsCredential(String(path.at(-1)), value) ? [path] : [];
+}
+
+function holdsCredential(name: string, written: string): boolean {
+  // A default is as literal as any other text.
+  const literal = written.replace(
+    /\$\{[^{}]*?(?::-([^{}]*))?\}|\$[A-Z_][A-Z\d_]*\b/g,
+    (_, fallback = '') => fallback || '\0',
+  );
+  const token = knownToken.exec(literal)?.[0];
+  if (token && !placeholder.test(token)) return true;
+  const password = /:\/\/[^\s/:@]*:([^\s/@]+)@/.exec(literal)?.[1];
+  if (password && !password.includes('\0') && !placeholder.test(password)) return true;
+  const pairs = [...literal.matchAll(/(?:^|[?&;\s])-{0,2}([\w-]{1,64})(?:=|: ?)((?:Bearer |Basic )?[^&;\s]+)/gi)];
+  return isSecret(name, literal) || pairs.some(([, key = '', value = '']) => isSecret(key, value));
+}
+
+function isSecret(name: string, literal: string): boolean {
+  const value = literal.replace(/^(Bearer|Basic|Token)\s*/i, '').trim();
+  if (
+    value.includes('\0') ||
+    placeholder.test(value) ||
+    /^(\.{0,2}\/|~|[a-z]:\\|\w+:\/\/)|\.(json|pem|txt)$/i.test(value)
+  )
+    return false;
+  if (secretName.test(name)) return value.length >= 6;
+  return keyName.test(name) && value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value);
+}

@@ -1,0 +1,40 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import type { Ignore } from 'ignore';
+import { decodeText } from '../formats/decode.js';
+import { gitignorePatterns } from '../formats/patterns.js';
+
+/** The .gitignore files that bear on a folder, the nearest first. */
+export type IgnoreRules = readonly { folder: string; patterns: Ignore }[];
+
+export function withGitignore(rules: IgnoreRules, folder: string): IgnoreRules {
+  const file = join(folder, '.gitignore');
+  return existsSync(file)
+    ? [{ folder, patterns: gitignorePatterns(decodeText(readFileSync(file), file)) }, ...rules]
+    : rules;
+}
+
+export function isIgnored(rules: IgnoreRules, path: string, isFolder: boolean): boolean {
+  for (const { folder, patterns } of rules) {
+    const relative = path.slice(folder.length + (folder.endsWith(sep) ? 0 : 1)).replaceAll(sep, '/');
+    const { ignored, unignored } = patterns.test(isFolder ? `${relative}/` : relative);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** The rules from above a source. Outside a repository, that is each parent in a row that has a .gitignore. */
+export function rulesAbove(source: string, gitRoot: string | undefined): IgnoreRules {
+  const parent = dirname(source);
+  if (source === gitRoot || parent === source || (!gitRoot && !existsSync(join(parent, '.gitignore')))) return [];
+  const rules = withGitignore(rulesAbove(parent, gitRoot), parent);
+  // A source inside an ignored folder is not part of the project around it.
+  return isIgnored(rules, source, true) ? [] : rules;
+}
+
+/** Why a file or folder of this name never ships. */
+export function neverShips(name: string, isFolder: boolean): string | undefined {
+  if (/^(\.git|node_modules|__pycache__|\.DS_Store)$/.test(name)) return 'it is a tool’s own';
+  const isLocal = /\.local\.json$|^\.env(rc|[._-].*)?$|\.env$/i.test(name) && name !== '.env.example';
+  return isLocal && (!isFolder || name === '.env') ? 'it holds local settings, and maybe secrets' : undefined;
+}

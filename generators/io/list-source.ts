@@ -1,0 +1,144 @@
+import { type Dirent, existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { gitignorePatterns } from '../formats/patterns.js';
+import { Refusal } from '../model/diagnostic.js';
+import { limits } from '../model/limits.js';
+import { inFolder } from '../model/paths.js';
+import { type Fault, type Listing, pendingRecordFile, recordFile } from '../model/source-folder.js';
+import { type IgnoreRules, isIgnored, neverShips, rulesAbove, withGitignore } from './ignore-rules.js';
+import { pathBelow } from './real-path.js';
+
+export interface SourcePlace {
+  /** Real paths, all three. */
+  root: string;
+  gitRoot: string | undefined;
+  /** Folders that we are about to write. */
+  outputs: readonly string[];
+}
+
+const ours = 'hostpack wrote it';
+
+/** Walks a source by the rules of what never ships. `realPaths` says where each listed file lies on disk. */
+export function listSource(
+  place: SourcePlace,
+  exclude: readonly string[],
+): Omit<Listing, 'isTracked'> & { realPaths: Map<string, string> } {
+  const { root, gitRoot, outputs } = place;
+  const excluded = exclude.length > 0 ? gitignorePatterns(exclude) : undefined;
+  const realPaths = new Map<string, string>();
+  const leftOut = new Map<string, string>();
+  const faults = new Map<string, Fault>();
+  const linked = new Map<string, string>();
+  let folders = 0;
+
+  function reasonAgainst(
+    name: string,
+    path: string | undefined,
+    real: string,
+    isFolder: boolean,
+    rules: IgnoreRules,
+  ): string | undefined {
+    if (isFolder && outputs.includes(real)) return ours;
+    if (path && excluded?.ignores(isFolder ? `${path}/` : path)) return '`exclude` names it';
+    return neverShips(name, isFolder) ?? (isIgnored(rules, real, isFolder) ? 'a .gitignore names it' : undefined);
+  }
+
+  /** A link's target obeys the rules of the place where it lies, and of every folder above it. */
+  function judgeTarget(real: string, isFolder: boolean): { reason?: string; rules: IgnoreRules } | undefined {
+    let folder = pathBelow(root, real) === undefined ? gitRoot : root;
+    const names = folder && pathBelow(folder, real)?.split('/');
+    if (!folder || !names) return undefined;
+    let rules = rulesAbove(folder, gitRoot);
+    for (const [index, name] of names.entries()) {
+      if (folder !== root && existsSync(join(folder, recordFile))) return { reason: ours, rules };
+      rules = withGitignore(rules, folder);
+      folder = join(folder, name);
+      const reason =
+        name && reasonAgainst(name, pathBelow(root, folder), folder, isFolder || index < names.length - 1, rules);
+      if (reason) return { reason, rules };
+    }
+    return { rules };
+  }
+
+  function fault(path: string, real: string, message: string, fix: string, code: Fault['code'] = 'bad-link'): void {
+    faults.set(path, { code, message, fix });
+    realPaths.set(path, real);
+  }
+
+  function followLink(name: string, path: string, link: string, rules: IgnoreRules, trail: string[]): void {
+    const real = existsSync(link) ? realpathSync.native(link) : undefined;
+    const stats = real === undefined ? undefined : statSync(real);
+    // git takes a link for a file, but an author's `build/` means it all the same.
+    const reason =
+      reasonAgainst(name, path, link, false, rules) ??
+      reasonAgainst(name, path, link, stats?.isDirectory() ?? false, rules);
+    const target = real && stats && !reason ? judgeTarget(real, stats.isDirectory()) : undefined;
+    const copyInstead = 'Copy the file into the source, or name the link in `exclude`.';
+    if (reason) leftOut.set(path, reason);
+    else if (!real || !stats) fault(path, link, 'The link leads to nothing.', 'Repair the link, or remove it.');
+    else if (!target) fault(path, link, 'The link leads outside the source and its repository.', copyInstead);
+    else if (target.reason) leftOut.set(path, `it links to something that never ships: ${target.reason}`);
+    else if (trail.some((above) => pathBelow(real, above) !== undefined))
+      fault(path, link, 'The link leads to a folder that holds it.', 'Remove the link.');
+    else add(path, real, stats, target.rules, trail, true);
+  }
+
+  function add(
+    path: string,
+    real: string,
+    kind: Dirent | Stats,
+    rules: IgnoreRules,
+    trail: string[],
+    viaLink: boolean,
+  ): void {
+    if (kind.isFile()) {
+      realPaths.set(path, real);
+      const inSource = viaLink && pathBelow(root, real);
+      if (inSource) linked.set(path, inSource);
+    } else if (!kind.isDirectory()) leftOut.set(path, 'it is not a regular file');
+    else if (trail.length > limits.depth)
+      fault(
+        path,
+        real,
+        'Folders are nested more than the limit of 32 deep.',
+        'Flatten them, or name them in `exclude`.',
+        'limit-exceeded',
+      );
+    else walk(path, real, rules, [...trail, real], viaLink);
+  }
+
+  function walk(folder: string, realFolder: string, above: IgnoreRules, trail: string[], viaLink: boolean): void {
+    const entries = readdirSync(realFolder, { withFileTypes: true });
+    if (folder && entries.some(({ name }) => name === recordFile || name === pendingRecordFile)) {
+      leftOut.set(folder, ours);
+      return;
+    }
+    const rules = entries.some(({ name }) => name === '.gitignore') ? withGitignore(above, realFolder) : above;
+    for (const entry of entries) {
+      const path = inFolder(folder, entry.name);
+      const real = realFolder + sep + entry.name;
+      if (entry.isSymbolicLink()) followLink(entry.name, path, real, rules, trail);
+      else {
+        const isFolder = entry.isDirectory();
+        const reason =
+          reasonAgainst(entry.name, path, real, isFolder, rules) ??
+          (viaLink ? reasonAgainst(entry.name, pathBelow(root, real), real, isFolder, []) : undefined);
+        if (reason) leftOut.set(path, reason);
+        else add(path, real, entry, rules, trail, viaLink);
+      }
+      if (realPaths.size > limits.files) throw tooMany('files');
+    }
+    // Links can multiply folders that hold no file at all.
+    if (++folders > limits.files) throw tooMany('folders');
+  }
+
+  walk('', root, rulesAbove(root, gitRoot), [root], false);
+  return { files: new Set([...realPaths.keys()].sort()), leftOut, faults, linked, realPaths };
+}
+
+function tooMany(what: string): Refusal {
+  return new Refusal('limit-exceeded', {
+    message: `The source holds more than the limit of 500,000 ${what}.`,
+    fix: 'Name the folder of the plugin itself, or list what should not ship in `exclude`.',
+  });
+}

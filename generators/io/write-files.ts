@@ -1,0 +1,72 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Change } from '../model/disk.js';
+import { folderOf, withFolders } from '../model/paths.js';
+import type { FileData, Tree } from '../model/tree.js';
+import { bytesOf } from './content.js';
+
+/** Removes what the changes remove, and each folder that this leaves empty. */
+export function removeFiles(root: string, changes: readonly Change[]): void {
+  const removed = changes.flatMap(({ kind, path }) => (kind === 'removed' ? path : []));
+  for (const path of removed) unlinkSync(`${root}/${path}`);
+  const folders = [...withFolders(removed.map(folderOf))].filter(Boolean).sort((a, b) => b.length - a.length);
+  for (const folder of folders) if (readdirSync(`${root}/${folder}`).length === 0) rmdirSync(`${root}/${folder}`);
+}
+
+/** Writes what the changes add or change. A file is always created anew, so no link is written through and no mode lingers. */
+export function writeFiles(root: string, changes: readonly Change[], onWritten?: (count: number) => void): void {
+  // Targets share most files, and each is read once for all of them.
+  const copies = new Map<FileData, Change[]>();
+  for (const change of changes) {
+    if (change.after) copies.get(change.after)?.push(change) ?? copies.set(change.after, [change]);
+  }
+  const made = new Set<string>();
+  const ensureFolder = (folder: string): void => {
+    if (made.has(folder)) return;
+    if (folder) ensureFolder(folderOf(folder));
+    mkdirSync(`${root}/${folder}`, { recursive: true });
+    made.add(folder);
+  };
+  let written = 0;
+  for (const [file, places] of copies) {
+    const bytes = bytesOf(file);
+    for (const { path, kind } of places) {
+      if (kind === 'changed') unlinkSync(`${root}/${path}`);
+      else ensureFolder(folderOf(path));
+      writeFileSync(`${root}/${path}`, bytes, { flag: 'wx', mode: file.executable ? 0o755 : 0o644 });
+    }
+    written += places.length;
+    onWritten?.(written);
+  }
+}
+
+/** Writes a tree into a folder that holds none of its files. */
+export function writeTree(root: string, tree: Tree): void {
+  writeFiles(
+    root,
+    [...tree].map(([path, after]) => ({ path, kind: 'added', after })),
+  );
+}
+
+/** Replaces a file of ours whole, or not at all. The caller holds the folder's lock. */
+export function replaceFile(path: string, text: string): void {
+  const temporary = `${path}.tmp`;
+  rmSync(temporary, { force: true });
+  writeFileSync(temporary, text, { flag: 'wx' });
+  renameSync(temporary, path);
+}
+
+export function moveFile(from: string, to: string): void {
+  renameSync(from, to);
+}
+
+/** Makes a folder, and returns a function that removes again whatever of it is still empty. */
+export function makeFolder(path: string): () => void {
+  const first = mkdirSync(path, { recursive: true });
+  return () => {
+    for (let folder = path; first && folder.length >= first.length && existsSync(folder); folder = dirname(folder)) {
+      if (readdirSync(folder).length > 0) return;
+      rmdirSync(folder);
+    }
+  };
+}

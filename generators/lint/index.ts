@@ -1,0 +1,89 @@
+import { parametersOf } from '../formats/references.js';
+import { leavesOf } from '../model/data.js';
+import { createLog, type Diagnostic, startOf } from '../model/diagnostic.js';
+import { type Document, keyAt, type Project, remember, type Skill, type SupportFile } from '../model/project.js';
+import { allNodes, literalText, type Text } from '../model/text.js';
+import { checkArguments } from './rules/arguments.js';
+import { findHostNames } from './rules/host-names.js';
+import { checkNearMisses } from './rules/keys.js';
+import { checkLinks } from './rules/links.js';
+
+const skillKeys = [
+  'disable-model-invocation',
+  'user-invocable',
+  'allowed-tools',
+  'disallowed-tools',
+  'argument-hint',
+  'targets',
+  'overrides',
+];
+const agentKeys = ['tools', 'disallowedTools', 'targets', 'overrides'];
+const longestSkill = 500;
+
+/** The checks that are quick enough for every build. */
+export function lintQuickly(project: Project, targets: readonly string[]): Diagnostic[] {
+  const translated = [
+    '${CLAUDE_PLUGIN_ROOT}',
+    '${CLAUDE_SKILL_DIR}',
+    ...(project.origin === 'gemini' ? ['${extensionPath}'] : []),
+  ];
+  const check = (document: Document, keys: string[], isSkill: boolean) => {
+    const readers = targets.filter(
+      (target) => (document.targets?.includes(target) ?? true) && !document.nativeTo.includes(target),
+    );
+    const log = createLog();
+    checkNearMisses(document, keys, log);
+    if (isSkill)
+      checkArguments(
+        document as Skill,
+        createLog(document.nativeTo.length > 0 ? readers : [], readers.length > 0 ? log.diagnostics : []),
+      );
+    const tools = leavesOf(document.frontmatter['allowed-tools']).flatMap((text) =>
+      typeof text === 'string' ? literalText(text, keyAt(document, 'allowed-tools'), 'none').nodes : [],
+    );
+    return [...log.diagnostics, ...findHostNames([...document.body.nodes, ...tools], readers, translated)];
+  };
+  return [
+    ...project.skills.flatMap((skill) => remember(project, skill, 'lint', () => check(skill, skillKeys, true))),
+    ...project.agents.flatMap((agent) => check(agent, agentKeys, false)),
+  ];
+}
+
+/** The checks that read support files again, or parse Markdown. */
+export function lintSlowly(
+  project: Project,
+  targets: readonly string[],
+  read: (file: SupportFile) => string,
+): Diagnostic[] {
+  const log = createLog();
+  for (const skill of project.skills) {
+    const readers = targets.filter((target) => skill.targets?.includes(target) ?? true);
+    checkLinks(skill.file, skill.body, parametersOf(skill.frontmatter), readers, project, log);
+    const lines = lineCount(skill.body);
+    if (skill.kind === 'skill' && lines > longestSkill) {
+      const message = `The skill has ${lines} lines, all of which the model reads on each use; ${longestSkill} is the advised most.`;
+      log.warning('skill-too-long', {
+        message,
+        fix: 'Move detail to files in references/, and link to them.',
+        at: startOf(skill.file),
+      });
+    }
+    for (const [path, file] of skill.files) {
+      if (!/\.md$/i.test(path)) continue;
+      const text = file.text ?? literalText(read(file), startOf(file.file), 'none');
+      checkLinks(file.file, text, undefined, readers, project, log);
+      log.diagnostics.push(...findHostNames(text.nodes, readers, []));
+    }
+  }
+  for (const { file, body } of [...project.agents, ...(project.instructions ? [project.instructions] : [])]) {
+    checkLinks(file, body, undefined, targets, project, log);
+  }
+  return log.diagnostics;
+}
+
+function lineCount({ nodes }: Text): number {
+  return [...allNodes(nodes)].reduce(
+    (total, node) => total + (node.kind === 'words' ? node.text.split('\n').length - 1 : 0),
+    0,
+  );
+}

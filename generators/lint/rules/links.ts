@@ -1,0 +1,47 @@
+import { flatten } from '../../formats/flatten.js';
+import { realLinks } from '../../formats/markdown.js';
+import type { Parameters } from '../../formats/references.js';
+import type { Log } from '../../model/diagnostic.js';
+import { folderOf, foldPath, resolveFrom } from '../../model/paths.js';
+import type { Project } from '../../model/project.js';
+import type { Text } from '../../model/text.js';
+
+/** Finds relative links that lead to nothing that ships, in the text that each target gets. */
+export function checkLinks(
+  file: string,
+  text: Text,
+  parameters: Parameters | undefined,
+  targets: readonly string[],
+  project: Project,
+  log: Log,
+): void {
+  const varies = text.nodes.some(({ kind }) => kind === 'if');
+  for (const target of varies ? targets : targets.slice(0, 1)) {
+    const flat = flatten(text, { target, invoke: () => 'skill', tool: () => 'tool' }, parameters);
+    const dangling = flat.links
+      .map((link) => ({ ...link, resolved: resolveFrom(folderOf(file), link.path) }))
+      // A bare word, as in `[Title](url)`, is a placeholder in an example of output.
+      .filter(
+        ({ path, resolved }) =>
+          /[./]/.test(path) && !/^\.{3}$/.test(path) && (resolved === undefined || !project.paths.has(resolved)),
+      );
+    for (const { path, resolved, start } of realLinks(flat.text, dangling)) {
+      const at = flat.at(start);
+      if (resolved === undefined) {
+        log.warning('link-leaves-bundle', {
+          message: `The link to ${path} leads outside the source.`,
+          fix: "Put the file in the skill's folder, or link to it by URL.",
+          at,
+        });
+        continue;
+      }
+      const twin = [...project.paths].find(
+        (other) => other.length === resolved.length && foldPath(other) === foldPath(resolved),
+      );
+      const fix = twin
+        ? `Write it in the same case as ${twin}.`
+        : 'Correct the path, add the file, or see whether an ignore rule keeps it out.';
+      log.warning('broken-link', { message: `The link to ${path} leads to no file that ships.`, fix, at });
+    }
+  }
+}

@@ -1,0 +1,17 @@
+import type { FileData } from './tree.js';
+
+/** What a folder on disk holds, read as it is asked for. Nothing is seen through a link. */
+export interface DiskFolder {
+  kindOf(path: string): 'file' | 'folder' | 'other' | undefined;
+  /** Everything below a folder that is not itself one. */
+  filesBelow(path: string): string[];
+  /** `executable` is absent on a system that has no such bit. */
+  read(path: string): { bytes: Buffer; executable?: boolean };
+}
+
+/** One file to write, or to remove when there is no `after`. */
+export interface Change {
+  path: string;
+  kind: 'added' | 'changed' | 'removed';
+  after?: FileData;
+}

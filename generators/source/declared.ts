@@ -1,0 +1,85 @@
+import type { ConfigFile, KeyPath } from '../formats/config-file.js';
+import type { Log, Position } from '../model/diagnostic.js';
+import { emptyNative, type Manifest, type Native } from '../model/project.js';
+import type { Server, Setting } from '../model/server.js';
+
+/** What a source's manifests say, before any skill is read. */
+export interface Declared {
+  origin: string;
+  manifest: Manifest;
+  servers: Server[];
+  /** Also of the servers whose entry is wrong; absent when the manifest could not be read at all. */
+  serverNames?: string[];
+  settings: Setting[];
+  native: Record<string, Native>;
+  include: string[];
+  exclude: string[];
+  skillFolders: string[];
+  /** Files or folders. */
+  commandPaths: string[];
+  agentPaths: string[];
+  /** Hook files, and hooks written inside a manifest. */
+  hookSources: (string | { config: ConfigFile; path: KeyPath })[];
+  /** Gemini's context files. */
+  contextFiles: string[];
+  /** Files that are configuration, and so are not loose files. */
+  consumed: Set<string>;
+  /** Paths that a manifest names. */
+  named: string[];
+}
+
+type SharedFields = Partial<Omit<Manifest, 'at' | 'name'>> & Pick<Manifest, 'at' | 'name'>;
+
+/** The conventional layout, with a default and a note for each shared field that the author left out. */
+export function declare(origin: string, fields: SharedFields, log: Log): Declared {
+  const { at, name, version, description } = fields;
+  const defaulted = (key: string, value: string) => {
+    log.note('default-used', {
+      message: `There is no ${key}, so "${value}" is used.`,
+      fix: `Give the source a \`${key}\`.`,
+      at,
+    });
+    return value;
+  };
+  return {
+    origin,
+    manifest: {
+      installFromRoot: false,
+      allow: [],
+      ...fields,
+      version: version ?? defaulted('version', '0.0.0'),
+      versionDeclared: version !== undefined,
+      description: description?.trim() ? description : defaulted('description', `The ${name} skills`),
+    },
+    servers: [],
+    serverNames: [],
+    settings: [],
+    native: {},
+    include: [],
+    exclude: [],
+    skillFolders: ['skills'],
+    commandPaths: ['commands'],
+    agentPaths: ['agents'],
+    hookSources: ['hooks/hooks.json'],
+    contextFiles: [],
+    consumed: new Set(),
+    named: [],
+  };
+}
+
+export function nativeOf({ native }: Declared, target: string): Native {
+  native[target] ??= emptyNative();
+  return native[target];
+}
+
+/** A URL's password or token would be copied into every manifest. */
+export function withoutCredentials(url: string | undefined, at: Position, log: Log): string | undefined {
+  if (url === undefined || !/^https?:\/\/[^/]*@/i.test(url)) return url;
+  log.error('literal-credential', {
+    message: 'The URL holds a user name or a token, which would ship in every bundle.',
+    fix: 'Remove the part before the `@`.',
+    at,
+    sensitive: true,
+  });
+  return undefined;
+}

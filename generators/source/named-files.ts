@@ -1,0 +1,23 @@
+import { likelyLinks } from '../formats/markdown.js';
+import { pathAt } from '../formats/references.js';
+import { folderOf, resolveFrom } from '../model/paths.js';
+
+/**
+ * The paths that a shipped file names. A link or a path after the plugin root may name a whole folder. Any other
+ * mention must be one file's path: a skill that says "save it in docs/plans" or "read CLAUDE.md" means the user's.
+ */
+export function namedPaths(file: string, bytes: Buffer, heldBack: ReadonlySet<string>): string[] {
+  if (bytes.subarray(0, 8000).includes(0)) return [];
+  const text = bytes.toString();
+  const folder = folderOf(file);
+  const linked = /\.md(\.hbs)?$/.test(file) ? likelyLinks(text).map((link) => resolveFrom(folder, link.path)) : [];
+  const anchored = [...text.matchAll(/(PLUGIN_ROOT|extensionPath|SKILL_DIR|skillDir)\}{0,2}(?:\\?")?(?=\/)/g)].map(
+    (match) => resolveFrom(/skill/i.test(match[1] ?? '') ? folder : '', pathAt(text, match.index + match[0].length)),
+  );
+  const mentioned = [...text.matchAll(/(?<![\w./-])(?:(\.\.?)|docs|tests?)(?=\/)/g)].flatMap((match) => {
+    const written = match[0] + pathAt(text, match.index + match[0].length);
+    const path = resolveFrom(match[1] ? folder : '', written);
+    return [path, `${path}.js`, `${path}.json`].filter((candidate) => candidate && heldBack.has(candidate));
+  });
+  return [...linked, ...anchored, ...mentioned].flatMap((path) => path || []);
+}

@@ -1,0 +1,53 @@
+import type { ConfigFile } from '../formats/config-file.js';
+import { decodeText } from '../formats/decode.js';
+import { readJson } from '../formats/json.js';
+import { findPrivateKey } from '../formats/secrets.js';
+import { type Log, positionIn, Refusal, settle, startOf } from '../model/diagnostic.js';
+import type { Listing, SourceFile, SourceFolder } from '../model/source-folder.js';
+
+/** Reads the files of one source, with the checks that every file must pass. */
+export interface Reader {
+  listing: Listing;
+  log: Log;
+  /** Called with each file that is read, to find the files that it names. */
+  onRead?(path: string, bytes: Buffer): void;
+  load(path: string): SourceFile;
+  text(path: string): string;
+  json(path: string): ConfigFile;
+  /** Runs the reading of one thing; a refusal is logged, and the rest of the source is still read. */
+  attempt<T>(path: string, read: () => T): T | undefined;
+}
+
+export function createReader(folder: SourceFolder, listing: Listing, log: Log): Reader {
+  const reader: Reader = {
+    listing,
+    log,
+    load(path) {
+      const fault = listing.faults.get(path);
+      if (fault) throw new Refusal(fault.code, { ...fault, at: startOf(path) });
+      const file = folder.load(path);
+      const key = findPrivateKey(file.bytes);
+      if (key !== undefined) {
+        log.error('private-key', {
+          message: 'The file holds a private key.',
+          fix: 'Remove the key, or name the file in `exclude`. If it was ever shared, revoke it.',
+          at: positionIn(file.bytes.toString('latin1', 0, key), key, startOf(path)),
+          sensitive: true,
+        });
+      }
+      reader.onRead?.(path, file.bytes);
+      return file;
+    },
+    text: (path) => decodeText(reader.load(path).bytes, path),
+    json: (path) => readJson(reader.text(path), path),
+    attempt(path, read) {
+      try {
+        return read();
+      } catch (thrown) {
+        log.diagnostics.push({ at: startOf(path), ...settle(thrown) });
+        return undefined;
+      }
+    },
+  };
+  return reader;
+}

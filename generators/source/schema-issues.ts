@@ -1,0 +1,80 @@
+import type * as z from 'zod/mini';
+import type { ConfigFile, KeyPath } from '../formats/config-file.js';
+import type { Log } from '../model/diagnostic.js';
+import { suggest } from '../model/wording.js';
+import { type ManifestInput, manifestSchema } from './schema.js';
+
+type Table = Record<PropertyKey, unknown>;
+
+const typeNames: Record<string, string> = {
+  string: 'text in quotes',
+  boolean: 'true or false',
+  array: 'a list, such as ["a", "b"]',
+  object: 'a table',
+  record: 'a table',
+};
+
+/** Reports everything wrong with hostpack.toml, and returns what is right, so that the rest can be checked too. */
+export function validateManifest(config: ConfigFile, log: Log): Partial<ManifestInput> {
+  const data = structuredClone(config.data) as Table;
+  const valueAt = (root: unknown, path: KeyPath) =>
+    path.reduce((value, key) => (value as Table | undefined)?.[key], root);
+  const remove = (path: KeyPath) => delete (valueAt(data, path.slice(0, -1)) as Table | undefined)?.[path.at(-1) ?? ''];
+
+  for (const issue of manifestSchema.safeParse(config.data).error?.issues.flatMap(closestBranch) ?? []) {
+    const { path } = issue;
+    if (issue.code === 'unrecognized_keys') {
+      for (const key of issue.keys) {
+        const known = keysAt(path);
+        const belongsAbove = path.length > 0 && !known.includes(key) && keysAt([]).includes(key);
+        log.error('unknown-key', {
+          message: `\`${[...path, key].join('.')}\` is not a key of hostpack.toml.`,
+          fix: belongsAbove ? `Move \`${key}\` above the first [table].` : suggest(key, known),
+          at: config.at(...path, key),
+        });
+        remove([...path, key]);
+      }
+      continue;
+    }
+    const name = path.join('.');
+    const missing = valueAt(config.data, path) === undefined;
+    const expected =
+      issue.code === 'invalid_value'
+        ? `one of ${issue.values.join(', ')}`
+        : issue.code === 'invalid_type'
+          ? (typeNames[issue.expected] ?? issue.expected)
+          : issue.message;
+    log.error('invalid-manifest', {
+      message: missing ? `\`${name}\` is missing.` : `\`${name}\` must be ${expected}.`,
+      fix: `${missing ? 'Add it' : 'Write it'} as ${name === 'version' ? 'version = "1.0.0"' : expected}.`,
+      at: config.at(...path),
+    });
+    remove(path.slice(0, path[0] === 'mcp' || path[0] === 'settings' ? 2 : 1));
+  }
+  return data;
+}
+
+/** For a table that fails a union, the issues of the branch that takes a table. */
+function closestBranch(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const branch =
+    issue.code === 'invalid_union' && issue.errors.find((issues) => issues.some((inner) => inner.path.length > 0));
+  return branch ? branch.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) : [issue];
+}
+
+interface Definition {
+  shape?: Record<PropertyKey, Schema>;
+  innerType?: Schema;
+  options?: Schema[];
+  valueType?: Schema;
+  element?: Schema;
+}
+type Schema = { def: Definition };
+
+function keysAt(path: KeyPath, { def }: Schema = manifestSchema as unknown as Schema): string[] {
+  const wrapped = def.innerType ?? def.options?.[0];
+  if (wrapped) return keysAt(path, wrapped);
+  const [key, ...rest] = path;
+  if (key === undefined) return Object.keys(def.shape ?? {});
+  const child = def.shape?.[key] ?? def.valueType ?? def.element;
+  return child ? keysAt(rest, child) : [];
+}

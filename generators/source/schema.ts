@@ -1,0 +1,83 @@
+import * as z from 'zod/mini';
+
+const about = <T extends z.ZodMiniType>(schema: T, description: string): T => schema.check(z.describe(description));
+const text = (description: string) => about(z.string(), description);
+const optional = <T extends z.ZodMiniType>(schema: T, description: string) => z.optional(about(schema, description));
+const texts = z.array(z.string());
+/** People write `PORT = 8080`; a process can only get it as text. */
+const scalar = z.union([z.string(), z.int(), z.boolean()], 'text in quotes');
+
+export const semver =
+  /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[\dA-Za-z-]+(\.[\dA-Za-z-]+)*)?(\+[\dA-Za-z-]+(\.[\dA-Za-z-]+)*)?$/;
+export const bundleName = /^[A-Za-z\d]([\w.-]{0,98}[A-Za-z\d_-])?$/;
+
+const author = z.strictObject({ name: z.string(), email: z.optional(z.string()), url: z.optional(z.string()) });
+
+export const serverSchema = z.strictObject({
+  command: optional(z.string(), 'The program of a stdio server.'),
+  args: optional(
+    z.array(scalar),
+    'Its arguments. ${PLUGIN_ROOT} is the installed bundle, and ${NAME} a variable of the user.',
+  ),
+  env: optional(z.record(z.string(), scalar), 'Its environment.'),
+  cwd: optional(z.string(), 'Its working folder, in the hosts that take one.'),
+  url: optional(z.string(), 'The address of a remote server.'),
+  headers: optional(z.record(z.string(), scalar), 'HTTP headers for a remote server.'),
+  type: optional(z.enum(['stdio', 'http', 'sse']), 'Needed only for a remote server that speaks SSE.'),
+});
+
+export const manifestSchema = z.strictObject({
+  name: text('The name of the bundle, and of its marketplace.').check(
+    z.regex(bundleName, 'one safe path segment of letters, digits and hyphens, such as "my-kit"'),
+  ),
+  version: text('Stamped into every manifest.').check(z.regex(semver, 'a semantic version in quotes, such as "1.2.0"')),
+  description: optional(z.string(), 'What the bundle is for.'),
+  license: optional(z.string(), 'An SPDX identifier.'),
+  repository: optional(z.string(), 'The git URL that install commands name.'),
+  homepage: optional(z.string(), 'A web page about the bundle.'),
+  keywords: optional(texts, 'Search terms for marketplaces.'),
+  author: optional(z.union([author, z.string()], '{ name = "…", url = "…" }'), 'Who publishes the bundle.'),
+  targets: optional(
+    texts.check(z.minLength(1, 'a list of at least one target')),
+    'The targets to build. Default: all.',
+  ),
+  include: optional(texts, 'gitignore patterns for files at the root of a repository that would stay out.'),
+  exclude: optional(texts, 'gitignore patterns for files that never ship.'),
+  skills: optional(texts, 'Folders to search for skills. Default: ["skills"].'),
+  'install-from-root': optional(z.boolean(), "Make the repository's plain URL installable."),
+  mcp: optional(z.record(z.string(), serverSchema), 'MCP servers, by name.'),
+  settings: optional(
+    z.record(
+      z.string(),
+      z.strictObject({
+        description: optional(z.string(), 'Shown when the host asks for the value.'),
+        secret: optional(z.boolean(), 'Mask the value, and keep it in the keychain.'),
+        required: optional(z.boolean(), 'A server that uses it is useless without it.'),
+      }),
+    ),
+    'Variables that hosts may ask for and store, by name.',
+  ),
+  overrides: optional(
+    z.record(
+      z.string(),
+      z.strictObject({ manifest: about(z.record(z.string(), z.unknown()), "Merged into the target's manifest.") }),
+    ),
+    'By target.',
+  ),
+  lint: z.optional(
+    z.strictObject({
+      allow: optional(
+        z.array(
+          z.strictObject({
+            code: text('A diagnostic code.'),
+            path: optional(z.string(), 'A gitignore pattern. Default: every file.'),
+          }),
+        ),
+        'Warnings that are meant.',
+      ),
+    }),
+  ),
+});
+
+export type ManifestInput = z.infer<typeof manifestSchema>;
+export type ServerInput = z.infer<typeof serverSchema>;

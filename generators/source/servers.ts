@@ -1,0 +1,121 @@
+import type { ConfigFile, KeyPath } from '../formats/config-file.js';
+import { findCredentials } from '../formats/secrets.js';
+import { asData, lookUp, mapValues } from '../model/data.js';
+import type { Log, Position } from '../model/diagnostic.js';
+import type { Folder, Server, Value } from '../model/server.js';
+import type { ServerInput } from './schema.js';
+
+export interface EntryPlace {
+  /** In Gemini's files a bare `$NAME` is a variable too; in other hosts' an unknown `${…}` is text. */
+  syntax: 'hostpack' | 'gemini' | 'foreign';
+  at(...path: KeyPath): Position;
+}
+
+/** Every host's spelling is understood, so that none can be left in another host's output. */
+const folderNames: Record<string, Folder> = {
+  PLUGIN_ROOT: 'root',
+  CLAUDE_PLUGIN_ROOT: 'root',
+  CURSOR_PLUGIN_ROOT: 'root',
+  extensionPath: 'root',
+  __dirname: 'root',
+  PLUGIN_DATA: 'data',
+  CLAUDE_PLUGIN_DATA: 'data',
+  CLAUDE_PROJECT_DIR: 'workspace',
+  workspacePath: 'workspace',
+  workspaceFolder: 'workspace',
+};
+
+/** The variable that stands for one of Claude Code's `userConfig` options in other hosts. */
+export function variableForOption(option: string): string {
+  return option
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replace(/\W/g, '_')
+    .toUpperCase();
+}
+
+function readValue(written: string, place: EntryPlace, path: KeyPath, log: Log): Value {
+  const text = written.replace(/\$\{(\/|pathSeparator)\}/g, '/');
+  const reference = place.syntax === 'gemini' ? /(\$\{[^}]*\}?|\$[A-Za-z_]\w*)/ : /(\$\{[^}]*\}?)/;
+  return text.split(reference).flatMap((part, index): Value => {
+    if (index % 2 === 0) return part ? [part] : [];
+    const match = /^\$\{(env:|user_config\.)?([a-z_]\w*)(?::-((?:(?!\$\{).)*))?\}$/is.exec(
+      part.replace(/^\$(\w+)$/, '$${$1}'),
+    );
+    const [, prefix, name, fallback] = match ?? [];
+    if (name === undefined) {
+      if (place.syntax !== 'hostpack') return [part];
+      log.error('invalid-server', {
+        message: `\`${part}\` is not a reference that every host can be given.`,
+        fix: 'Write ${NAME}, ${NAME:-default} or ${PLUGIN_ROOT}.',
+        at: place.at(...path),
+      });
+      return [];
+    }
+    if (prefix === 'user_config.') return [{ kind: 'variable', name: variableForOption(name), fallback }];
+    const folder = lookUp(folderNames, name);
+    return [folder ? { kind: folder } : { kind: 'variable', name, fallback }];
+  });
+}
+
+export function readServer(name: string, entry: ServerInput, place: EntryPlace, log: Log): Server | undefined {
+  const at = place.at();
+  const invalid = (message: string, fix: string, ...path: KeyPath) => {
+    log.error('invalid-server', { message, fix, at: place.at(...path) });
+    return undefined;
+  };
+  const value = (written: unknown, ...path: KeyPath) => readValue(String(written), place, path, log);
+  const { command, url, type } = entry;
+  if (!/^[\w][\w.-]*$/.test(name) && place.syntax === 'hostpack') {
+    return invalid(
+      `\`${name}\` cannot be part of a tool's name.`,
+      'Name the server with letters, digits, hyphens and underscores.',
+    );
+  }
+  if (!command?.trim() === !url?.trim()) {
+    return invalid(
+      `The server \`${name}\` needs either a \`command\` or a \`url\`.`,
+      'Give `command` for a stdio server, or `url` for a remote one.',
+    );
+  }
+  const misplaced = (command ? (['headers'] as const) : (['args', 'env', 'cwd'] as const)).find(
+    (key) => entry[key] !== undefined,
+  );
+  if (place.syntax === 'hostpack' && (misplaced || (type && (type === 'stdio') !== Boolean(command)))) {
+    const key = misplaced ?? 'type';
+    return invalid(`\`${key}\` does not fit a ${command ? 'stdio' : 'remote'} server.`, 'Remove it.', key);
+  }
+  if (url) {
+    if (!/^(https?:\/\/|\$)/i.test(url))
+      return invalid(`The \`url\` of \`${name}\` is not an HTTP address.`, 'Start it with https://.', 'url');
+    const headers = mapValues(entry.headers ?? {}, (written, key) => value(written, 'headers', key));
+    return { transport: type === 'sse' ? 'sse' : 'http', name, at, url: value(url, 'url'), headers };
+  }
+  if (/^[\w.-]+ \S/.test(command ?? '')) {
+    const finding = {
+      message: `The \`command\` of \`${name}\` holds arguments, and hosts start it without a shell.`,
+      fix: 'Move them to `args`.',
+    };
+    log[place.syntax === 'hostpack' ? 'error' : 'warning']('invalid-server', { ...finding, at: place.at('command') });
+  }
+  return {
+    transport: 'stdio',
+    name,
+    at,
+    command: value(command, 'command'),
+    args: (entry.args ?? []).map((written, index) => value(written, 'args', index)),
+    env: mapValues(entry.env ?? {}, (written, key) => value(written, 'env', key)),
+    cwd: entry.cwd === undefined ? undefined : value(entry.cwd, 'cwd'),
+  };
+}
+
+export function reportCredentials(config: ConfigFile, path: KeyPath, log: Log): void {
+  const entries = path.reduce<unknown>((value, key) => asData(value)[String(key)], config.data);
+  for (const found of findCredentials(entries, path)) {
+    log.error('literal-credential', {
+      message: `\`${found.join('.')}\` holds a credential, which would ship in every bundle.`,
+      fix: 'Refer to a variable, as in "${ACME_TOKEN}". If the value is real, revoke it.',
+      at: config.at(...found),
+      sensitive: true,
+    });
+  }
+}

@@ -1,0 +1,69 @@
+import { parseYaml } from '../formats/yaml.js';
+import { asData } from '../model/data.js';
+import { type Log, startOf } from '../model/diagnostic.js';
+import { foldPath, inFolder, nameOf } from '../model/paths.js';
+import { type Document, keyAt, type Skill } from '../model/project.js';
+import type { Context } from './context.js';
+import { hasDescription, nameIn, readDocument, unreadDocument } from './document.js';
+import type { SkillFiles } from './layout.js';
+import { checkName } from './names.js';
+import { readSupportFiles } from './support-files.js';
+
+export function readSkill({ folder, file, support }: SkillFiles, context: Context): Skill {
+  const { reader, declared } = context;
+  const { log } = reader;
+  const read = reader.attempt(file, () => readDocument(file, context));
+  const document = read?.document ?? unreadDocument(file);
+  const folderName = nameOf(folder) || declared.manifest.name;
+  const ownName = nameIn(document, context);
+  const at = keyAt(document, 'name');
+  const isSafe = checkName(ownName ?? folderName, at, log);
+  if (isSafe && folder && ownName !== undefined && ownName !== folderName) {
+    log.warning('name-mismatch', {
+      message: `The skill is named \`${ownName}\` but its folder is \`${folderName}\`; it ships as \`${ownName}\`.`,
+      fix: 'Give the folder and the skill the same name.',
+      at,
+    });
+  }
+  if (read && !hasDescription(document)) {
+    const nearMiss = Object.keys(document.frontmatter).find((key) => /^desc/i.test(key) && key !== 'description');
+    log.error('missing-description', {
+      message: read.hasFrontmatter
+        ? 'The skill has no `description`, and hosts drop such a skill.'
+        : 'The file does not start with frontmatter, so the skill has no `description` and hosts would drop it.',
+      fix: nearMiss
+        ? `Write \`description\` in place of \`${nearMiss}\`.`
+        : 'Start the file with `---`, a `description:` line that says what it does and when to use it, and `---`.',
+      at: keyAt(document, nearMiss ?? 'description'),
+    });
+    document.frontmatter.description = folderName;
+  }
+
+  const files = readSupportFiles(support, folder, context);
+  const openai = readOpenai(folder, files, context);
+  if (declared.origin === 'codex' && asData(openai?.policy).allow_implicit_invocation === false) {
+    document.frontmatter['disable-model-invocation'] ??= true;
+  }
+  return { ...document, name: isSafe ? (ownName ?? folderName) : folderName, kind: 'skill', folder, files, openai };
+}
+
+export function readOpenai(folder: string, files: Skill['files'], { reader }: Context): Skill['openai'] {
+  const file = inFolder(folder, 'agents/openai.yaml');
+  return files.has('agents/openai.yaml')
+    ? reader.attempt(file, () => parseYaml(reader.text(file), startOf(file)))
+    : undefined;
+}
+
+/** Drops and reports each one whose name an earlier one has. Names that differ only in case share a folder on macOS. */
+export function withUniqueNames<T extends Document & { name: string }>(documents: T[], what: string, log: Log): T[] {
+  const seen = new Map<string, T>();
+  for (const document of documents) {
+    const twin = seen.get(foldPath(document.name));
+    if (!twin) seen.set(foldPath(document.name), document);
+    else {
+      const message = `Two ${what} are named \`${document.name}\`: this one and ${twin.file}.`;
+      log.error('duplicate-name', { message, fix: 'Rename one of them.', at: keyAt(document, 'name') });
+    }
+  }
+  return [...seen.values()];
+}

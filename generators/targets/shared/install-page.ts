@@ -1,0 +1,38 @@
+import { codeBlock, codeSpan, plainMarkdown } from '../../formats/markdown.js';
+import { variablesOf } from '../../model/server.js';
+import type { Route } from '../../model/target.js';
+import type { Draft } from './profile.js';
+
+const headings: Record<Route['from'], string> = {
+  root: 'From the repository',
+  release: 'From the latest release',
+  branch: 'From its branch',
+  folder: 'From this folder',
+  archive: 'From the archive',
+};
+
+/** One route as Markdown. Steps that are not commands are our own sentences, with users' text in code spans. */
+export function describeRoute({ install, update, manual }: Route): string {
+  const steps = (lines: string[]) =>
+    manual ? lines.map((line, index) => `${index + 1}. ${line}`).join('\n') : codeBlock(lines.join('\n'), 'sh');
+  return update.length === 0 ? steps(install) : `${steps(install)}\n\nTo update:\n\n${steps(update)}`;
+}
+
+export function installPage(
+  routes: readonly Route[],
+  afterInstall: readonly string[],
+  { project, profile, contents }: Draft,
+): string {
+  const shipped = project.servers.filter(({ name }) => contents.servers.includes(name));
+  const variables = [...new Set(shipped.flatMap(variablesOf).map(({ name }) => name))].map((name) => {
+    const setting = project.settings.find((declared) => declared.name === name);
+    return `- ${codeSpan(name)}${setting?.required ? ' (required)' : ''}${setting ? `: ${plainMarkdown(setting.description)}` : ''}`;
+  });
+  const sections = [
+    `# Install ${plainMarkdown(project.manifest.name)} in ${profile.host}`,
+    ...routes.map((route) => `## ${headings[route.from]}\n\n${describeRoute(route)}`),
+    ...(afterInstall.length > 0 ? [`## Afterwards\n\n${afterInstall.join('\n\n')}`] : []),
+    ...(variables.length > 0 ? [`## Variables\n\nThe MCP servers read these:\n\n${variables.join('\n')}`] : []),
+  ];
+  return `${sections.join('\n\n')}\n`;
+}

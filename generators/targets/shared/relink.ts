@@ -1,0 +1,55 @@
+import type { FlatText } from '../../formats/flatten.js';
+import { encodePath, realLinks } from '../../formats/markdown.js';
+import { folderOf, isWithin, relativeFrom, resolveFrom } from '../../model/paths.js';
+import type { Draft } from './profile.js';
+
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** A file's path in the source and in the bundle, and its skill's folder there if it has one. */
+export interface Move {
+  file: string;
+  output: string;
+  skillFolder?: string;
+}
+
+/** Where a path of the source lies, if it can be reached from this file once the bundle is installed. */
+export function reachable(path: string | undefined, move: Move, draft: Draft): string | undefined {
+  const located = path === undefined ? undefined : draft.locate(path);
+  if (located === undefined) return undefined;
+  return draft.profile.layout !== 'apart' || isWithin(move.skillFolder ?? '', located) ? located : undefined;
+}
+
+/** The edits that keep relative links leading where they did. A link to nothing is `lint`'s to report. */
+export function relink(flat: FlatText, move: Move, draft: Draft): Edit[] {
+  const [from, to] = [folderOf(move.file), folderOf(move.output)];
+  const affected = flat.links.flatMap((link) => {
+    const path = resolveFrom(from, link.path);
+    if (path === undefined || !draft.project.paths.has(path)) return [];
+    const located = reachable(path, move, draft);
+    // A skill that ships alone is unpacked under any name, so a way out and back in does not hold.
+    const holds = located !== undefined && resolveFrom(to, link.path) === located;
+    return holds ? [] : [{ ...link, source: path, located }];
+  });
+  return realLinks(flat.text, affected).flatMap(({ start, end, path, source, located }) => {
+    if (located !== undefined)
+      return { start, end, text: encodePath(relativeFrom(to, located) || '.') + (path.endsWith('/') ? '/' : '') };
+    // A README is read by people, in the repository.
+    draft.log[move.skillFolder === undefined ? 'note' : 'warning']('link-leaves-bundle', {
+      message: `The link leads to ${source || 'the root of the source'}, which does not ship with this file.`,
+      fix: "Put the file in the skill's folder, as a copy or a symbolic link, or link to it by URL.",
+      at: flat.at(start),
+    });
+    return [];
+  });
+}
+
+/** `written` follows the plugin root, from its slash on. Returns it as it must be after skills have moved. */
+export function followPath(written: string, draft: Draft): string {
+  const path = resolveFrom('', written);
+  const located = path ? draft.locate(path) : undefined;
+  return located === undefined || located === path ? written : `/${located}${written.endsWith('/') ? '/' : ''}`;
+}

@@ -1,0 +1,183 @@
+import { unlessEmpty } from '../../model/data.js';
+import { resolveFrom } from '../../model/paths.js';
+import { type Data, shipsTo } from '../../model/project.js';
+import { type Folder, isVariable, type Server, type Value, type Variable } from '../../model/server.js';
+import { allNodes } from '../../model/text.js';
+import type { Draft } from './profile.js';
+import { followPath } from './relink.js';
+
+export type Field = 'command' | 'args' | 'env' | 'cwd' | 'url' | 'headers';
+
+/** How a host writes the references in an MCP entry. */
+export interface ServerSyntax {
+  /** Absent, or `undefined`, where the host cannot refer to a variable. */
+  variable?(variable: Variable, field: Field): string | undefined;
+  /** Set when a reference cannot carry a default. */
+  noDefaults?: boolean;
+  folders: Partial<Record<Folder, string>>;
+  /** Escapes text that the host would expand. */
+  literal?(text: string, field: Field): string;
+}
+
+export type SpelledServer =
+  | { transport: 'stdio'; command: string; args: string[]; env?: Record<string, string>; cwd?: string }
+  | { transport: 'http' | 'sse'; url: string; headers?: Record<string, string> };
+
+const folderNames = { root: 'the files of the bundle', data: 'a data folder', workspace: "the user's project folder" };
+
+/** Expands to a `$`, for hosts that would take a literal one for the start of a variable. */
+export const literalDollar = '${HOSTPACK_UNSET:-$}';
+
+export function leaveServerOut(
+  server: Server,
+  reason: string,
+  { log }: Draft,
+  fix = 'Users of that host can add the server by hand.',
+): undefined {
+  log.warning('server-left-out', {
+    message: `The server \`${server.name}\` is left out: ${reason}.`,
+    fix,
+    at: server.at,
+  });
+  return undefined;
+}
+
+export function reportLostDefault(server: Server, { name, fallback }: Variable, { log, profile }: Draft): void {
+  if (!fallback) return;
+  log.warning('variable-left-out', {
+    message: `${profile.host} cannot give ${name} its default, so the server \`${server.name}\` gets no value when it is unset.`,
+    fix: 'Let the server apply the default itself.',
+    at: server.at,
+  });
+}
+
+/** One server in a host's own syntax. What it cannot express is left out with a warning: a variable if that is optional, else the server. */
+export function spellServer(server: Server, syntax: ServerSyntax, draft: Draft): SpelledServer | undefined {
+  const { host } = draft.profile;
+  const warnings: (() => void)[] = [];
+  let obstacle: string | undefined;
+  const isRequired = ({ name }: Variable) =>
+    draft.project.settings.some((setting) => setting.name === name && setting.required);
+
+  function spell(value: Value, field: Field, key?: string): string | undefined {
+    const literal = (text: string) => syntax.literal?.(text, field) ?? text;
+    const parts = value.map((part, index) => {
+      if (typeof part === 'string') {
+        const before = value[index - 1];
+        if (typeof before !== 'object' || before.kind !== 'root') return literal(part);
+        const path = resolveFrom('', part);
+        if (path && draft.project.paths.has(path) && draft.locate(path) === undefined)
+          obstacle ??= `${path} does not ship there`;
+        return literal(followPath(part, draft));
+      }
+      if (!isVariable(part)) {
+        if (syntax.folders[part.kind] === undefined)
+          obstacle ??= `${host} cannot point it at ${folderNames[part.kind]}`;
+        return syntax.folders[part.kind];
+      }
+      const reference = syntax.variable?.(part, field);
+      if (reference !== undefined) {
+        if (syntax.noDefaults) warnings.push(() => reportLostDefault(server, part, draft));
+        return reference;
+      }
+      const place = key === undefined ? `its \`${field}\`` : `\`${field}.${key}\``;
+      if (isRequired(part) || (part.fallback === undefined && key === undefined))
+        obstacle ??= `${host} cannot pass the variable ${part.name} in ${place}`;
+      const usesDefault = Boolean(part.fallback) || key === undefined;
+      const message = `${host} cannot pass ${part.name} to the server \`${server.name}\` in ${place}, so ${usesDefault ? 'its default always applies' : 'that entry is left out'}.`;
+      const fix =
+        field === 'env' && key !== part.name
+          ? `Give the variable the name that the server reads: ${key} = "\${${key}}".`
+          : 'Users of that host can set the value in its own MCP settings.';
+      warnings.push(() => draft.log.warning('variable-left-out', { message, fix, at: server.at }));
+      return usesDefault ? literal(part.fallback ?? '') : undefined;
+    });
+    return parts.includes(undefined) ? undefined : parts.join('');
+  }
+
+  const table = (values: Record<string, Value>, field: Field) => {
+    const entries = Object.entries(values).map(([key, value]) => [key, spell(value, field, key)]);
+    return unlessEmpty<Record<string, string>>(Object.fromEntries(entries.filter(([, text]) => text !== undefined)));
+  };
+  const spelled: SpelledServer =
+    server.transport === 'stdio'
+      ? {
+          transport: 'stdio',
+          command: spell(server.command, 'command') ?? '',
+          args: server.args.map((value) => spell(value, 'args') ?? ''),
+          env: table(server.env, 'env'),
+          cwd: server.cwd && spell(server.cwd, 'cwd'),
+        }
+      : { transport: server.transport, url: spell(server.url, 'url') ?? '', headers: table(server.headers, 'headers') };
+  if (obstacle) return leaveServerOut(server, obstacle, draft);
+  for (const warn of warnings) warn();
+  return spelled;
+}
+
+/** The usual entry: `type` as given for each transport, and left out for one that has none. */
+export function serverEntry(
+  spelled: SpelledServer | undefined,
+  types: Partial<Record<Server['transport'], string>>,
+): Data | undefined {
+  if (!spelled) return undefined;
+  const { transport, ...fields } = spelled;
+  return { type: types[transport], ...fields };
+}
+
+/** The entries of the servers that the host can carry, by name; `undefined` when there are none, or the author wrote them. */
+export function serverTable(
+  draft: Draft,
+  entryFor: (server: Server) => Data | undefined,
+): Record<string, Data> | undefined {
+  if (draft.native.replaces.has('servers')) {
+    draft.contents.servers.push(...draft.native.servers);
+    return undefined;
+  }
+  const entries = draft.project.servers.flatMap((server) => {
+    const entry = entryFor(server);
+    return entry ? [[server.name, entry] as const] : [];
+  });
+  draft.contents.servers.push(...entries.map(([name]) => name));
+  return unlessEmpty(Object.fromEntries(entries));
+}
+
+/** The variable of a header that is exactly `Bearer ${NAME}`. */
+export function bearerVariable(key: string, [scheme, variable, ...rest]: Value): Variable | undefined {
+  const isBearer = key.toLowerCase() === 'authorization' && typeof scheme === 'string' && /^bearer $/i.test(scheme);
+  return isBearer && rest.length === 0 && isVariable(variable) ? variable : undefined;
+}
+
+export function noteWorkingFolder(server: Server, folder: string, { log, profile }: Draft): void {
+  if (server.transport !== 'stdio') return;
+  // A relative argument that is not a bundled file means something in the user's project.
+  const isAffected = server.args.some(([first]) => typeof first === 'string' && /^\.\.?(\/|$)/.test(first));
+  log[isAffected ? 'warning' : 'note']('server-folder', {
+    message: `${profile.host} starts the server \`${server.name}\` in ${folder}${isAffected ? ', which changes what its relative arguments mean' : ''}.`,
+    fix: 'Have the server take the folders that it needs from a variable or a tool argument.',
+    at: server.at,
+  });
+}
+
+/** For a bundle that holds skills alone: a server is explained in the skills that name its tools, or else reported. */
+export function reportServersNotCarried(draft: Draft): void {
+  const { project, profile, log } = draft;
+  const texts =
+    project.servers.length === 0
+      ? []
+      : project.skills
+          .filter((skill) => shipsTo(skill, profile.id))
+          .flatMap((skill) => [skill.body, ...[...skill.files.values()].flatMap(({ text }) => text ?? [])]);
+  const named = new Set(
+    texts.flatMap(({ nodes }) => [...allNodes(nodes)].flatMap((node) => (node.kind === 'tool' ? node.server : []))),
+  );
+  for (const server of project.servers) {
+    const fix = 'Name its tools with `{{tool}}` in a template, and the skill will tell users how to add it.';
+    if (!named.has(server.name)) leaveServerOut(server, 'these bundles hold only skills', draft, fix);
+    else
+      log.note('server-left-out', {
+        message: `These bundles hold only skills, so those that use \`${server.name}\` get a page on adding it.`,
+        fix: 'Nothing.',
+        at: server.at,
+      });
+  }
+}

@@ -1,0 +1,80 @@
+// The .agents/skills folder that most hosts read, and that the `skills` CLI (observed in 1.7.4) installs from.
+import { asData } from '../model/data.js';
+import { keyAt } from '../model/project.js';
+import { defineTarget } from './shared/define-target.js';
+import { neutralDialect } from './shared/dialect.js';
+import { isUserOnly } from './shared/frontmatter.js';
+import { type Profile, specKeys } from './shared/profile.js';
+import { installerRoutes, unpackRoute } from './shared/routes.js';
+import { reportServersNotCarried } from './shared/servers.js';
+import { limitDescription } from './shared/skill-rules.js';
+import { addSkills } from './shared/skills.js';
+
+const onlySkills = 'the bundle holds only skills';
+const setupPage = 'a skill that names one of its tools gets a page on adding it';
+
+export const universalProfile: Profile = {
+  id: 'universal',
+  host: 'any host that reads .agents/skills',
+  skillsFolder: '.agents/skills',
+  layout: 'workspace',
+  dialect: neutralDialect,
+  keys: [...specKeys, 'disable-model-invocation'],
+  openaiPolicy: 'also',
+  setupPage: true,
+  nestedSkills: 'loads',
+  eachSkill(skill, frontmatter, draft) {
+    limitDescription(skill, frontmatter, 1024, 'warning', 'Copilot drops the skill', draft);
+    if (isUserOnly(frontmatter)) {
+      const message = 'Most hosts that read .agents/skills keep a user-only skill from the model; Gemini CLI does not.';
+      draft.log.note('guarantee-lost', {
+        message,
+        fix: 'Point Gemini users at the `gemini` bundle.',
+        at: keyAt(skill, 'disable-model-invocation'),
+      });
+    }
+    if (asData(frontmatter.metadata).internal === true) {
+      const message = '`npx skills add` does not offer a skill whose `metadata.internal` is true.';
+      draft.log.warning('host-refuses-skill', {
+        message,
+        fix: 'Remove the key, or list the other targets in `targets`.',
+        at: keyAt(skill, 'metadata'),
+      });
+    }
+  },
+};
+
+export const universal = defineTarget({
+  profile: universalProfile,
+  checked: 'real host',
+  supports: {
+    skills: ['native'],
+    arguments: ['emulated', 'a marker, explained in one added line'],
+    'user-only': ['emulated', 'the key and a Codex policy; Gemini CLI ignores both'],
+    'stdio servers': ['emulated', setupPage],
+    'remote servers': ['emulated', setupPage],
+    'bundled servers': ['lost', onlySkills],
+    variables: ['emulated', 'listed on that page'],
+    settings: ['emulated', 'listed on that page'],
+    agents: ['lost', onlySkills],
+    hooks: ['lost', onlySkills],
+    instructions: ['lost', onlySkills],
+  },
+  budget: { description: 1024, listing: 50_000 },
+  archive: 'tar.gz',
+  branch: true,
+  routes: (origin) => [
+    ...installerRoutes('universal', origin, {
+      install: (source) => [`npx skills add ${source}`],
+      update: ['npx skills update'],
+      hasRoot: true,
+    }),
+    unpackRoute(origin, 'universal'),
+  ],
+  root: { path: '.agents/skills', files: (_project, _bundlePath, { tree }) => tree },
+
+  build(draft) {
+    reportServersNotCarried(draft);
+    addSkills(draft);
+  },
+});
