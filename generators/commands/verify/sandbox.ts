@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { cleanEnvironment, hostEnvironment, hostSettings } from '../../hosts/probes/isolation.js';
+import { createModel } from '../../hosts/probes/model.js';
+import type { Sandbox } from '../../hosts/probes/probe.js';
+import { listenOnLoopback } from '../../io/loopback.js';
+import { endProcessesIn, makeScratch, removeScratch } from '../../io/scratch.js';
+import { startProgram } from '../../io/spawn.js';
+import { makeFolder, writeTree } from '../../io/write-files.js';
+import type { Conversation, Environment } from '../../model/program.js';
+import { textFile } from '../../model/tree.js';
+
+export interface OpenSandbox extends Sandbox {
+  folder: string;
+  /** What every program gets. */
+  env: Record<string, string | undefined>;
+  /** Ends every process that was started in it, and removes it. */
+  close(): Promise<void>;
+}
+
+export async function openSandbox(outer: Environment, parent?: string): Promise<OpenSandbox> {
+  const model = createModel();
+  const server = await listenOnLoopback((request, response) => {
+    const { status, type, body } = model.answer(request);
+    response.writeHead(status, { 'content-type': type }).end(body);
+  });
+  const started: Conversation[] = [];
+  let folder = '';
+  let isClosed = false;
+
+  async function close(): Promise<void> {
+    isClosed = true;
+    server.close();
+    if (!folder) return;
+    endProcessesIn(folder);
+    await Promise.all(started.map((program) => program.kill()));
+    removeScratch(folder);
+  }
+
+  try {
+    folder = makeScratch('verify', parent);
+    const [home, workspace, temporary] = [join(folder, 'home'), join(folder, 'project'), join(folder, 'tmp')];
+    for (const path of [workspace, temporary]) makeFolder(path);
+    writeTree(home, new Map(Object.entries(hostSettings(server.url)).map(([path, text]) => [path, textFile(text)])));
+    const env = { ...cleanEnvironment(outer, home, temporary), ...hostEnvironment(home, server.url) };
+    const start: Sandbox['start'] = (program, args, options = {}) => {
+      if (isClosed) throw new Error('The sandbox is closed.');
+      const conversation = startProgram(program, args, options.cwd ?? workspace, { ...env, ...options.env });
+      started.push(conversation);
+      return conversation;
+    };
+    const run: Sandbox['run'] = (program, args, options) => start(program, args, options).finish(options?.input);
+    return { folder, home, workspace, model, modelUrl: server.url, env, start, run, close };
+  } catch (thrown) {
+    await close();
+    throw thrown;
+  }
+}

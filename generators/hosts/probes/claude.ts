@@ -1,0 +1,114 @@
+// Claude Code, as observed in 2.1.358, through the control messages of its SDK.
+import { join } from 'node:path';
+import { z } from 'zod';
+import { asData, asList } from '../../model/data.js';
+import {
+  byLine,
+  converse,
+  installFromMarketplace,
+  parseJson,
+  printed,
+  sentSince,
+  understand,
+  withoutPrefix,
+} from './answers.js';
+import type { Probe } from './probe.js';
+
+const parts = z.array(z.object({ name: z.string(), description: z.string() }));
+const offers = z.object({ commands: parts, agents: parts });
+const hookListing = z.object({
+  hooks: z.array(
+    z.object({ event: z.string(), pluginName: z.string().optional(), commandText: z.string().optional() }),
+  ),
+});
+const serverStatus = z.object({
+  mcpServers: z.array(z.object({ name: z.string(), status: z.string(), error: z.string().optional() })),
+});
+const sessionStart = z.object({
+  skills: z.array(z.string()),
+  plugins: z.array(z.object({ name: z.string(), path: z.string() })),
+  plugin_errors: z.array(z.object({ message: z.string() })).default([]),
+});
+
+const streaming = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
+/** Nothing invokes a skill; this holds even if something did. */
+const noInlineShell = ['--settings', JSON.stringify({ disableSkillShellExecution: true })];
+
+export const claude: Probe = {
+  target: 'claude',
+  program: 'claude',
+  package: '@anthropic-ai/claude-code',
+
+  install: (sandbox, bundle) => installFromMarketplace(sandbox, 'claude', 'install', bundle),
+
+  async ask(sandbox, { name, marketplace }) {
+    const firstRequest = sandbox.model.requests.length;
+    const dialogue = converse(sandbox, 'claude', [...streaming, ...noInlineShell], byLine);
+    async function control<T>(subtype: string, schema: z.ZodType<T>): Promise<T> {
+      dialogue.send({ type: 'control_request', request_id: subtype, request: { subtype } });
+      const { response } = await dialogue.waitFor(
+        `\`${subtype}\``,
+        (line) => asData(line.response).request_id === subtype,
+      );
+      return understand(`\`${subtype}\``, schema, asData(response).response, JSON.stringify(response));
+    }
+    const { commands, agents } = await control('initialize', offers);
+    dialogue.send({ type: 'user', message: { role: 'user', content: 'hi' } });
+    const start = understand(
+      'a prompt',
+      sessionStart,
+      await dialogue.waitFor('a prompt', (line) => line.subtype === 'init'),
+    );
+    await dialogue.waitFor('a prompt', (line) => line.type === 'result');
+    const { hooks } = await control('get_hooks_listing', hookListing);
+    const { mcpServers } = await control('mcp_status', serverStatus);
+    const sent = sentSince(firstRequest, sandbox, printed(await dialogue.finish()));
+
+    const prefix = `${name}:`;
+    const typed = withoutPrefix(prefix, commands).map((command) => ({
+      name: command.name,
+      description: command.description.replace(/^\([^\n]*?\) /, ''),
+    }));
+    // A skill whose frontmatter is broken can still be typed, and one that only the model may invoke cannot.
+    const listed = [...sent.matchAll(/^- (\S+?:\S+?)(?::? \(.*?\))?(?:: (.*))?$/gm)].map(([, name = '']) => ({ name }));
+    const agentNames = new Set(agents.map((agent) => agent.name));
+    const skillNames = new Set([
+      ...start.skills,
+      ...listed.flatMap((skill) => (agentNames.has(skill.name) ? [] : skill.name)),
+    ]);
+    const skills = withoutPrefix(
+      prefix,
+      [...skillNames].map((skill) => ({ name: skill })),
+    );
+    return {
+      root: start.plugins.find((plugin) => plugin.name === name)?.path,
+      skills: skills.map((skill) => typed.findLast((command) => command.name === skill.name) ?? skill),
+      commands: typed,
+      agents: withoutPrefix(prefix, agents),
+      hooks: hooks
+        .filter(({ pluginName }) => pluginName === `${name}@${marketplace}`)
+        .map(({ event, commandText }) => ({ event, command: commandText })),
+      servers: withoutPrefix(`plugin:${prefix}`, mcpServers).map((server) => ({
+        name: server.name,
+        problem: server.status === 'connected' ? undefined : (server.error ?? server.status),
+      })),
+      sent,
+      errors: start.plugin_errors.map(({ message }) => message),
+    };
+  },
+
+  async explain(sandbox, { folder }) {
+    const { stdout } = await sandbox.run('claude', [
+      'plugin',
+      'validate',
+      '--json',
+      join(folder, '.claude-plugin', 'plugin.json'),
+    ]);
+    const { manifest, contents } = asData(parseJson(stdout));
+    return [manifest, ...asList(contents)]
+      .map(asData)
+      .flatMap(({ file, errors, warnings }) =>
+        [...asList(errors), ...asList(warnings)].map((finding) => `${file}: ${asData(finding).message}`),
+      );
+  },
+};

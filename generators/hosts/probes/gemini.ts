@@ -1,0 +1,66 @@
+// Gemini CLI, as observed in 0.72.0.
+import { join } from 'node:path';
+import { z } from 'zod';
+import { HostFailure, parseJson, printed, sentSince, succeed, understand } from './answers.js';
+import type { Probe } from './probe.js';
+
+const parts = z.array(z.object({ name: z.string(), description: z.string() })).default([]);
+const hookGroup = z.object({ hooks: z.array(z.object({ command: z.string().optional() })).default([]) });
+const extensionList = z.array(
+  z.object({
+    name: z.string(),
+    path: z.string(),
+    isActive: z.boolean(),
+    skills: parts,
+    agents: parts,
+    hooks: z.record(z.string(), z.array(hookGroup)).default({}),
+    mcpServers: z.record(z.string(), z.unknown()).default({}),
+  }),
+);
+
+/** A failure in the debug log, with the next line where the first one leads into it. */
+const loggedFailure =
+  /^(?:\[(?:FileCommandLoader|ExtensionManager|MCP error)\]|Invalid hook|Failed to (?:load|parse) (?:skill|extension)).*?(?::\n.*|$)/gm;
+
+export const gemini: Probe = {
+  target: 'gemini',
+  program: 'gemini',
+  package: '@google/gemini-cli',
+
+  install: async (sandbox, { folder }) =>
+    printed(await succeed(sandbox, 'gemini', ['extensions', 'install', folder, '--consent', '--skip-settings'])),
+
+  async ask(sandbox, { name }) {
+    // The JSON comes on stderr, among warnings.
+    const listing = printed(await succeed(sandbox, 'gemini', ['extensions', 'list', '-o', 'json']));
+    const json = /^\[\]$|^\[\n[\s\S]*?\n\]$/m.exec(listing)?.[0] ?? '';
+    const extensions = understand('`gemini extensions list`', extensionList, parseJson(json), listing);
+    const extension = extensions.find((each) => each.name === name && each.isActive);
+    if (!extension) throw new HostFailure(`The extension \`${name}\` is not active after its installation.`, listing);
+
+    // This lists the files that the loader found, and the loader logs each that it then refuses.
+    const firstRequest = sandbox.model.requests.length;
+    const turn = await succeed(sandbox, 'gemini', ['--debug', '-p', '/commands list']);
+    const logged = [...new Set(turn.stderr.replaceAll('\r', '').match(loggedFailure))];
+    const heading = turn.stdout.split(/^### /m).find((section) => section.startsWith(`Extension: ${name} `)) ?? '';
+    const files = [...heading.matchAll(/^- (.+)\.toml\r?$/gm)].map(([, file = '']) => file);
+    const isRefused = (file: string) =>
+      logged.some((line) => line.includes(join(extension.path, 'commands', `${file}.toml`)));
+    const isAboutServer = (line: string) => line.startsWith('[MCP error]');
+    return {
+      root: extension.path,
+      skills: extension.skills,
+      commands: files.filter((file) => !isRefused(file)).map((file) => ({ name: file.replace(/[/\\]/g, ':') })),
+      agents: extension.agents,
+      hooks: Object.entries(extension.hooks).flatMap(([event, groups]) =>
+        groups.flatMap(({ hooks }) => hooks.map(({ command }) => ({ event, command }))),
+      ),
+      servers: Object.keys(extension.mcpServers).map((server) => ({
+        name: server,
+        problem: logged.find((line) => isAboutServer(line) && line.includes(`'${server}'`)),
+      })),
+      sent: sentSince(firstRequest, sandbox, printed(turn)),
+      errors: logged.filter((line) => !isAboutServer(line)),
+    };
+  },
+};
