@@ -1,7 +1,10 @@
 export { type BuildOptions, type BuildResult, build } from './commands/build.js';
 export type { CompileOptions } from './commands/compile.js';
+export { type InitOptions, type InitResult, init } from './commands/init.js';
 export { lint } from './commands/lint.js';
+export { report } from './commands/report.js';
 export { type Watch, watch } from './commands/watch.js';
 export type { Code } from './model/codes/index.js';
 export { type Diagnostic, type Outcome, type Position, type Severity, UsageError } from './model/diagnostic.js';
+export type { Report } from './model/report.js';
 export { targetIds } from './targets/index.js';

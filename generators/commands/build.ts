@@ -1,5 +1,5 @@
 import { bytesOf } from '../io/content.js';
-import { defaultSource } from '../io/source-folder.js';
+import { defaultSource, findSource } from '../io/source-folder.js';
 import { createLog, type Log, type Outcome, settle, startOf } from '../model/diagnostic.js';
 import type { Change } from '../model/disk.js';
 import { type BuildPlan, type BuildState, type Place, planBuild } from '../plan/build.js';
@@ -34,7 +34,8 @@ export async function buildWith(
   options: BuildOptions,
   { session, trusted }: Pick<CompileContext, 'session'> & { trusted?: boolean },
 ): Promise<BuildResult> {
-  const { source = defaultSource(), out = defaultOut, check, onProgress } = options;
+  const { out = defaultOut, check, onProgress } = options;
+  const source = findSource(options.source ?? defaultSource());
   const log = createLog();
   const result: BuildResult = { ok: false, diagnostics: [], out, targets: [], skipped: [], changes: [] };
   try {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { bytesOf } from '../io/content.js';
-import { defaultSource, type OpenSource, openSource } from '../io/source-folder.js';
+import { defaultSource, findSource, type OpenSource, openSource } from '../io/source-folder.js';
 import { lintQuickly, lintSlowly } from '../lint/index.js';
 import { tidyDiagnostics } from '../lint/tidy.js';
 import { createLog, type Diagnostic, hasErrors, type Outcome, settle, UsageError } from '../model/diagnostic.js';
@@ -50,7 +50,8 @@ export async function compile(
   options: CompileOptions = {},
   { outputs = [], thorough, session }: CompileContext = {},
 ): Promise<Compilation> {
-  const { source = defaultSource(), strict, onProgress } = options;
+  const { strict, onProgress } = options;
+  const source = findSource(options.source ?? defaultSource());
   for (const id of options.targets ?? []) targetById(id);
   const log = createLog();
   const result: Omit<Compilation, keyof Outcome> = { bundles: [], skipped: [] };

@@ -1,5 +1,5 @@
 import { pathBelow } from '../io/real-path.js';
-import { defaultSource, type OpenSource, openSource } from '../io/source-folder.js';
+import { defaultSource, findSource, type OpenSource, openSource } from '../io/source-folder.js';
 import { watchSource } from '../io/watch-source.js';
 import { settle } from '../model/diagnostic.js';
 import { folderOf } from '../model/paths.js';
@@ -22,7 +22,8 @@ export async function watch(
   options: Omit<BuildOptions, 'check'>,
   onBuild: (result: BuildResult, milliseconds: number) => void | Promise<void>,
 ): Promise<Watch> {
-  const { source = defaultSource(), out = defaultOut } = options;
+  const { out = defaultOut } = options;
+  const source = findSource(options.source ?? defaultSource());
   for (const id of options.targets ?? []) targetById(id);
   checkOutputFolder(out, source);
   const disk = openSource(source, [out]);

@@ -80,3 +80,9 @@ export function codeBlock(text: string, language: string): string {
 export function plainMarkdown(text: string): string {
   return text.replace(/\s*[\r\n]\s*/g, ' ').replace(/[\\`*_[\]<>|&~#!$@]/g, '\\$&');
 }
+
+/** A table of plain text, whose first row is its header. */
+export function markdownTable([header = [], ...rows]: readonly string[][]): string {
+  const line = (cells: readonly string[]) => `| ${cells.map(plainMarkdown).join(' | ')} |`;
+  return [line(header), `|${'---|'.repeat(header.length)}`, ...rows.map(line)].join('\n');
+}

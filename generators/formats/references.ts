@@ -23,7 +23,7 @@ export interface Parameters {
 }
 
 const trigger = /[$!@]|\{\{args\}\}/g;
-const sticky = (pattern: RegExp) => new RegExp(pattern, 'y');
+const sticky = (pattern: RegExp) => new RegExp(pattern, `${pattern.flags}y`);
 const indexedArgument = sticky(/\$ARGUMENTS\[(\d{1,3})\]/);
 const word = sticky(/\$\w[\w-]*/);
 const singleDigit = sticky(/\$\d(?!\w|[.,]\d)/);

@@ -52,7 +52,9 @@ function holdsCredential(name: string, written: string): boolean {
   if (token && !placeholder.test(token)) return true;
   const password = /:\/\/[^\s/:@]*:([^\s/@]+)@/.exec(literal)?.[1];
   if (password && !password.includes('\0') && !placeholder.test(password)) return true;
-  const pairs = [...literal.matchAll(/(?:^|[?&;\s])-{0,2}([\w-]{1,64})(?:=|: ?)((?:Bearer |Basic )?[^&;\s]+)/gi)];
+  const pairs = [
+    ...literal.matchAll(/(?:^|[?&;\s])-{0,2}([\w-]{1,64})(?:=|:(?!\/\/) ?)((?:Bearer |Basic )?[^&;\s]+)/gi),
+  ];
   return isSecret(name, literal) || pairs.some(([, key = '', value = '']) => isSecret(key, value));
 }
 

@@ -4,10 +4,10 @@ import { type Position, Refusal, startOf } from '../model/diagnostic.js';
 import type { Data } from '../model/project.js';
 import type { ConfigFile, KeyPath } from './config-file.js';
 
-export function readToml(text: string, file: string): ConfigFile {
+export function readToml(text: string, file: string, options?: Parameters<typeof parse>[1]): ConfigFile {
   let data: Data;
   try {
-    data = parse(text);
+    data = parse(text, options as object);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const line = text.split('\n')[error.line - 1] ?? '';

@@ -17,6 +17,12 @@ export function defaultSource(): string {
   return existsSync('skills-src') ? 'skills-src' : '.';
 }
 
+/** A project's folder stands for the skills-src inside it, as the current folder does. */
+export function findSource(folder: string): string {
+  const inner = join(folder, 'skills-src');
+  return !existsSync(join(folder, 'hostpack.toml')) && existsSync(join(inner, 'hostpack.toml')) ? inner : folder;
+}
+
 export function openSource(source: string, outputs: readonly string[]): OpenSource {
   if (!statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal('no-source', {

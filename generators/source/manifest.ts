@@ -90,6 +90,8 @@ export function readManifest(bytes: Uint8Array, targets: readonly string[], log:
   for (const [target, { manifest }] of Object.entries(input.overrides ?? {})) {
     if (!isTarget(target, 'overrides', target)) continue;
     nativeOf(declared, target).manifest = manifest;
+    // Claude Code adds a manifest's hooks to the usual file; the other hosts take them in its place.
+    if ('hooks' in manifest && target !== 'claude') nativeOf(declared, target).replaces.add('hooks');
     for (const key of ['name', 'version'].filter((shared) => shared in manifest)) {
       log.error('invalid-manifest', {
         message: `\`${key}\` is the same for every target, and cannot be overridden.`,

@@ -28,7 +28,7 @@ const skillBytes = 8000;
 export const agentPlugins = defineTarget({
   profile: {
     id,
-    host: 'an Agent Plugins host',
+    host: 'Agent Plugins',
     skillsFolder: 'skills',
     layout: 'plugin',
     dialect: neutralDialect,

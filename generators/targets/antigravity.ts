@@ -7,24 +7,26 @@ import { defineTarget } from './shared/define-target.js';
 import { neutralDialect } from './shared/dialect.js';
 import { instructionsText } from './shared/instructions.js';
 import { addJson, addManifest } from './shared/plugin.js';
-import { specKeys } from './shared/profile.js';
+import { type Profile, specKeys } from './shared/profile.js';
 import { branchOf, cloneUrl } from './shared/routes.js';
 import { serverEntry, serverTable, spellServer } from './shared/servers.js';
 import { addSkills } from './shared/skills.js';
 
 const undocumented = 'Antigravity documents no format for them in a plugin';
 
+export const antigravityProfile: Profile = {
+  id: 'antigravity',
+  host: 'Antigravity',
+  skillsFolder: 'skills',
+  layout: 'plugin',
+  dialect: neutralDialect,
+  keys: specKeys,
+  ignores: ['allowed-tools'],
+  invoke: (skill) => `/${skill}`,
+};
+
 export const antigravity = defineTarget({
-  profile: {
-    id: 'antigravity',
-    host: 'Antigravity',
-    skillsFolder: 'skills',
-    layout: 'plugin',
-    dialect: neutralDialect,
-    keys: specKeys,
-    ignores: ['allowed-tools'],
-    invoke: (skill) => `/${skill}`,
-  },
+  profile: antigravityProfile,
   checked: 'documentation only',
   supports: {
     skills: ['native'],

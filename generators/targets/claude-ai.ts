@@ -21,7 +21,7 @@ export const claudeAi = defineTarget({
     keys: specKeys,
     strictValues: true,
     setupPage: true,
-    nestedSkills: 'refuses',
+    nestedSkills: 'claude.ai refuses a skill that holds a second one',
     eachSkill(skill, frontmatter, draft) {
       const { log } = draft;
       requireSpec(skill, frontmatter, draft);

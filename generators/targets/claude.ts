@@ -64,7 +64,8 @@ export const claude = defineTarget({
     hooks: ['native'],
     instructions: ['emulated', 'a session-start hook prints them'],
   },
-  budget: { description: 1536 },
+  // The list gets 1% of the context window: this much of 200,000 tokens.
+  budget: { listing: 8000, description: 1536 },
   archive: 'tar.gz',
   branch: true,
   routes: (origin) => marketplaceRoutes('claude', origin),

@@ -80,7 +80,7 @@ export const codex = defineTarget({
     keys: specKeys,
     ignores: ['allowed-tools'],
     openaiPolicy: 'enough',
-    nestedSkills: 'loads',
+    nestedSkills: 'Codex loads it as a skill of its own',
     invoke: (skill, bundle) => `$${bundle}:${skill}`,
     tool: (server, tool) => `mcp__${identifier(server)}__${identifier(tool)}`,
     eachSkill: (skill, _frontmatter, draft) => requireSkillName(skill, [/^.{1,64}$/u, 'at most 64 characters'], draft),
@@ -99,7 +99,8 @@ export const codex = defineTarget({
     hooks: ['emulated', 'they run only once the user approves them, and tool input differs'],
     instructions: ['emulated', 'a session-start hook prints them, once the user approves it'],
   },
-  budget: { sendsDescriptions: false },
+  // The list gets 2% of the context window, and this much when that is unknown.
+  budget: { listing: 8000, sendsDescriptions: false },
   archive: 'tar.gz',
   branch: true,
   routes: (origin) => codexRoutes(origin, 'codex', true),

@@ -12,7 +12,7 @@ import {
   rootMarketplace,
   sharedFields,
 } from './shared/plugin.js';
-import { specKeys } from './shared/profile.js';
+import { type Profile, specKeys } from './shared/profile.js';
 import { marketplaceRoutes } from './shared/routes.js';
 import {
   literalDollar,
@@ -49,7 +49,7 @@ const tools = Object.fromEntries(
 );
 const hyphenated = (name: string) => name.replace(/[^\w-]/g, '-');
 
-const serverSyntax: ServerSyntax = {
+export const copilotServerSyntax: ServerSyntax = {
   variable: ({ name, fallback }) => `\${${name}:-${fallback ?? ''}}`,
   folders: { root },
   literal: (text) => text.replace(/\$(?=[a-z_{])/gi, () => literalDollar),
@@ -81,23 +81,25 @@ const hookSyntax: HookSyntax = {
   },
 };
 
-export const copilot = defineTarget({
-  profile: {
-    id: 'copilot',
-    host: 'Copilot CLI',
-    skillsFolder: 'skills',
-    layout: 'plugin',
-    dialect: { allArguments: '$ARGUMENTS', argument: (index) => `$ARGUMENTS[${index}]`, dollar: 'when-typed' },
-    keys: [...specKeys, 'argument-hint', 'user-invocable', 'disable-model-invocation'],
-    invoke: (skill, bundle) => `/${bundle}:${skill}`,
-    tool: (server, tool) => hyphenated(`${server}-${tool}`).slice(0, 64),
-    loadedName: (skill) => skill.replaceAll(' ', '-'),
-    agentPath: (agent) => `agents/${agent}.agent.md`,
-    eachSkill(skill, frontmatter, draft) {
-      requireSkillName(skill, copilotName, draft);
-      limitDescription(skill, frontmatter, 1024, 'error', 'Copilot CLI drops the skill', draft);
-    },
+export const copilotProfile: Profile = {
+  id: 'copilot',
+  host: 'Copilot CLI',
+  skillsFolder: 'skills',
+  layout: 'plugin',
+  dialect: { allArguments: '$ARGUMENTS', argument: (index) => `$ARGUMENTS[${index}]`, dollar: 'when-typed' },
+  keys: [...specKeys, 'argument-hint', 'user-invocable', 'disable-model-invocation'],
+  invoke: (skill, bundle) => `/${bundle}:${skill}`,
+  tool: (server, tool) => hyphenated(`${server}-${tool}`).slice(0, 64),
+  loadedName: (skill) => skill.replaceAll(' ', '-'),
+  agentPath: (agent) => `agents/${agent}.agent.md`,
+  eachSkill(skill, frontmatter, draft) {
+    requireSkillName(skill, copilotName, draft);
+    limitDescription(skill, frontmatter, 1024, 'error', 'Copilot CLI drops the skill', draft);
   },
+};
+
+export const copilot = defineTarget({
+  profile: copilotProfile,
   checked: 'real host',
   supports: {
     skills: ['native'],
@@ -121,7 +123,7 @@ export const copilot = defineTarget({
   build(draft, origin) {
     requireBundleName([/^[a-z\d][a-z\d.-]{0,63}$/i, 'at most 64 letters, digits, hyphens and dots'], draft);
     const mcpServers = serverTable(draft, (server) => {
-      const spelled = spellServer(server, serverSyntax, draft);
+      const spelled = spellServer(server, copilotServerSyntax, draft);
       if (spelled?.transport === 'stdio' && !spelled.cwd) noteWorkingFolder(server, "the plugin's folder", draft);
       return serverEntry(spelled, { stdio: 'stdio', http: 'http', sse: 'sse' });
     });

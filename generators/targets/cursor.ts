@@ -19,7 +19,7 @@ import {
   rootMarketplace,
   sharedFields,
 } from './shared/plugin.js';
-import { type Draft, specKeys } from './shared/profile.js';
+import { type Draft, type Profile, specKeys } from './shared/profile.js';
 import { branchOf, cloneUrl, manualRoute } from './shared/routes.js';
 import { serverEntry, serverTable, spellServer } from './shared/servers.js';
 import { requireBundleName } from './shared/skill-rules.js';
@@ -85,19 +85,21 @@ const agentSyntax: AgentSyntax = {
   },
 };
 
+export const cursorProfile: Profile = {
+  id: 'cursor',
+  host: 'Cursor',
+  skillsFolder: 'skills',
+  layout: 'plugin',
+  dialect: neutralDialect,
+  keys: [...specKeys, 'disable-model-invocation'],
+  ignores: ['allowed-tools'],
+  nestedSkills: 'Cursor loads it as a skill of its own',
+  invoke: (skill) => `/${skill}`,
+  agentPath: (agent) => `agents/${agent}.md`,
+};
+
 export const cursor = defineTarget({
-  profile: {
-    id: 'cursor',
-    host: 'Cursor',
-    skillsFolder: 'skills',
-    layout: 'plugin',
-    dialect: neutralDialect,
-    keys: [...specKeys, 'disable-model-invocation'],
-    ignores: ['allowed-tools'],
-    nestedSkills: 'loads',
-    invoke: (skill) => `/${skill}`,
-    agentPath: (agent) => `agents/${agent}.md`,
-  },
+  profile: cursorProfile,
   checked: 'schema',
   supports: {
     skills: ['native'],

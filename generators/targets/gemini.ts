@@ -68,6 +68,11 @@ export function geminiToolName(server: string, tool: string): string {
   return name.length > 63 ? `${name.slice(0, 30)}...${name.slice(-30)}` : name;
 }
 
+/** Outside code, Gemini takes `@word` for a file to import, and replaces it with an error when there is none. */
+export function geminiContext(text: string): string {
+  return text.replace(/(`+)[\s\S]*?\1|(?<=^|\s)@(?=[a-z./])/gi, (match) => (match === '@' ? '\\@' : match));
+}
+
 /** The whole manifest is expanded once, and `env` and `headers` a second time, with backslash escapes. */
 export const geminiServerSyntax: ServerSyntax = {
   variable: ({ name, fallback }) => `\${${name}:-${fallback ?? ''}}`,
@@ -123,10 +128,7 @@ export const gemini = defineTarget({
     addGeminiAgents(draft);
     addJson('hooks/hooks.json', hookGroups(hookEntries(draft), draft), draft);
     const instructions = instructionsText('GEMINI.md', draft);
-    // Outside code, Gemini takes `@word` for a file to import, and replaces it with an error when there is none.
-    const context = instructions?.replace(/(`+)[\s\S]*?\1|(?<=^|\s)@(?=[a-z./])/gi, (match) =>
-      match === '@' ? '\\@' : match,
-    );
+    const context = instructions && geminiContext(instructions);
     if (context) draft.tree.set('GEMINI.md', textFile(context));
     const manifest = { name, version, description, contextFileName: context && 'GEMINI.md', mcpServers };
     const native = { ...draft.native, manifest: { ...draft.native.manifest, settings: safeSettings(draft) } };

@@ -7,7 +7,7 @@ import { defineTarget } from './shared/define-target.js';
 import { anchored, type HookSyntax, sameNames, translateHooks } from './shared/hooks.js';
 import { instructionsText, leaveInstructionsOut } from './shared/instructions.js';
 import { addManifest, sharedFields } from './shared/plugin.js';
-import { type Draft, specKeys } from './shared/profile.js';
+import { type Draft, type Profile, specKeys } from './shared/profile.js';
 import { branchOf, githubPath, manualRoute } from './shared/routes.js';
 import { bearerVariable, noteWorkingFolder, serverEntry, serverTable, spellServer } from './shared/servers.js';
 import { requireBundleName } from './shared/skill-rules.js';
@@ -49,23 +49,25 @@ const hookSyntax: HookSyntax = {
   differences: () => "it starts in the plugin's folder, and its input and output have Kimi's own fields",
 };
 
-export const kimi = defineTarget({
-  profile: {
-    id: 'kimi',
-    host: 'Kimi Code',
-    skillsFolder: 'skills',
-    layout: 'plugin',
-    dialect: {
-      allArguments: '$ARGUMENTS',
-      argument: (_index, written) => written,
-      dollar: 'no-escape',
-      skillDir: () => '${KIMI_SKILL_DIR}',
-      hazard: /\$\{KIMI_(?:SKILL_DIR|SESSION_ID)\}/g,
-    },
-    keys: [...specKeys, 'arguments', 'disable-model-invocation'],
-    ignores: ['allowed-tools'],
-    invoke: (skill) => `/skill:${skill}`,
+export const kimiProfile: Profile = {
+  id: 'kimi',
+  host: 'Kimi Code',
+  skillsFolder: 'skills',
+  layout: 'plugin',
+  dialect: {
+    allArguments: '$ARGUMENTS',
+    argument: (_index, written) => written,
+    dollar: 'no-escape',
+    skillDir: () => '${KIMI_SKILL_DIR}',
+    hazard: /\$\{KIMI_(?:SKILL_DIR|SESSION_ID)\}/g,
   },
+  keys: [...specKeys, 'arguments', 'disable-model-invocation'],
+  ignores: ['allowed-tools'],
+  invoke: (skill) => `/skill:${skill}`,
+};
+
+export const kimi = defineTarget({
+  profile: kimiProfile,
   checked: 'documentation only',
   supports: {
     skills: ['native'],

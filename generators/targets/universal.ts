@@ -15,14 +15,14 @@ const setupPage = 'a skill that names one of its tools gets a page on adding it'
 
 export const universalProfile: Profile = {
   id: 'universal',
-  host: 'any host that reads .agents/skills',
+  host: 'npx skills add',
   skillsFolder: '.agents/skills',
   layout: 'workspace',
   dialect: neutralDialect,
   keys: [...specKeys, 'disable-model-invocation'],
   openaiPolicy: 'also',
   setupPage: true,
-  nestedSkills: 'loads',
+  nestedSkills: 'Codex and Cursor load it as a skill of its own',
   eachSkill(skill, frontmatter, draft) {
     limitDescription(skill, frontmatter, 1024, 'warning', 'Copilot drops the skill', draft);
     if (isUserOnly(frontmatter)) {
@@ -60,7 +60,8 @@ export const universal = defineTarget({
     hooks: ['lost', onlySkills],
     instructions: ['lost', onlySkills],
   },
-  budget: { description: 1024, listing: 50_000 },
+  // The tightest of the hosts that read the folder: Copilot's and Codex's.
+  budget: { description: 1024, listing: 8000 },
   archive: 'tar.gz',
   branch: true,
   routes: (origin) => [

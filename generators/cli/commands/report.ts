@@ -1,3 +1,36 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { addCommand, commaList, finish } from '../command.js';
 
-export function addReport(_program: Command): void {}
+interface Flags {
+  format: 'text' | 'markdown';
+  target?: string[];
+  json?: boolean;
+}
+
+export function addReport(program: Command): void {
+  addCommand(
+    program,
+    'report [source]',
+    'show what each target keeps, emulates and loses, and what each skill costs in context',
+    ['hostpack report', 'hostpack report --format markdown >> "$GITHUB_STEP_SUMMARY"'],
+  )
+    .addOption(
+      new Option('--format <format>', 'for a terminal, or for a pull request')
+        .choices(['text', 'markdown'])
+        .default('text'),
+    )
+    .option('--target <a,b>', 'report only on these targets', commaList)
+    .action(async (source: string | undefined, flags: Flags) => {
+      const [{ report }, { formatReport }] = await Promise.all([
+        import('../../commands/report.js'),
+        import('../views/report.js'),
+      ]);
+      const result = await report({ source, targets: flags.target });
+      // The report itself lists the findings that concern a target.
+      const rest =
+        result.ok && !flags.json
+          ? result.diagnostics.filter(({ targets }) => targets.length === 0)
+          : result.diagnostics;
+      await finish({ ...result, diagnostics: rest }, flags, () => formatReport(result, flags.format));
+    });
+}

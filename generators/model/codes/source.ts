@@ -1,6 +1,7 @@
 export const sourceCodes = {
   'no-source': 'The folder does not exist, or holds nothing to build.',
   'marketplace-root': 'The folder is a marketplace whose plugins have folders of their own. Build one of those.',
+  'init-differs': 'With the hostpack.toml that `init` wrote, a target gets something other than before.',
   'not-utf8': 'A file that hostpack must read as text is in another encoding.',
   'invalid-toml': 'hostpack.toml or a Gemini command does not parse.',
   'invalid-json': 'A manifest, an MCP file or a hooks file does not parse.',

@@ -23,8 +23,8 @@ export interface Profile {
   openaiPolicy?: 'enough' | 'also';
   /** Whether a skill that names a tool gets a page on adding the server, since none ships. */
   setupPage?: boolean;
-  /** What the host does with a SKILL.md inside a skill. */
-  nestedSkills?: 'loads' | 'refuses';
+  /** What the host does with a SKILL.md inside a skill, if that is a problem. */
+  nestedSkills?: string;
   /** What the user types; `undefined` when there is nothing. */
   invoke?(skill: string, bundle: string): string | undefined;
   /** The name that the model sees for a server's tool. */

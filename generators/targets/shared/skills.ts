@@ -91,10 +91,8 @@ function addSkill(skill: Skill, draft: Draft): void {
     tree.set(output, shipped.data);
     for (const server of shipped.servers) servers.add(server);
     if (profile.nestedSkills && nameOf(path) === 'SKILL.md') {
-      const effect =
-        profile.nestedSkills === 'loads' ? 'loads it as a skill of its own' : 'refuses a skill that holds a second one';
       log.warning('nested-skill', {
-        message: `This SKILL.md is a support file of \`${skill.name}\`, but ${profile.host} ${effect}.`,
+        message: `This SKILL.md is a support file of \`${skill.name}\`, but ${profile.nestedSkills}.`,
         fix: 'Rename it, or move it to a folder of its own in skills/.',
         at: startOf(file.file),
       });
