@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathBelow } from './real-path.js';
@@ -11,14 +11,31 @@ interface Running {
   cwd: string;
 }
 
+const inUse = new Set<string>();
+
+/** For when this process ends early, as on a broken pipe. */
+function abandonAll(): void {
+  for (const folder of inUse) {
+    endProcessesIn(folder);
+    removeScratch(folder);
+  }
+}
+
 /** A new private folder, by its real path, since that is how programs report their place. */
 export function makeScratch(label: string, parent = tmpdir()): string {
-  return realpathSync(mkdtempSync(join(parent, `hostpack-${label}-`)));
+  const folder = realpathSync.native(mkdtempSync(join(parent, `hostpack-${label}-`)));
+  if (inUse.size === 0) process.on('exit', abandonAll);
+  inUse.add(folder);
+  return folder;
 }
 
 export function removeScratch(folder: string): void {
+  inUse.delete(folder);
+  if (inUse.size === 0) process.off('exit', abandonAll);
   rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
+
+export const pathExists: (path: string) => boolean = existsSync;
 
 /**
  * Ends the processes that work in a scratch folder, and their descendants. Hosts start servers and hooks in process

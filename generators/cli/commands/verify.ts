@@ -1,3 +1,53 @@
+import { constants } from 'node:os';
 import type { Command } from 'commander';
+import { addCommand, commaList, finish } from '../command.js';
+import { createProgress, printable } from '../terminal.js';
 
-export function addVerify(_program: Command): void {}
+interface Flags {
+  target?: string[];
+  live?: boolean;
+  timeout?: number;
+  json?: boolean;
+}
+
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+export function addVerify(program: Command): void {
+  addCommand(program, 'verify [source]', 'install into the real hosts under a scratch home, and compare what loads', [
+    'hostpack verify',
+    'hostpack verify --target claude,codex      # in CI: fails if either host is absent',
+    "hostpack verify --live                     # also runs the source's real servers",
+  ])
+    .option('--target <a,b>', 'check only these targets, and fail if one is skipped', commaList)
+    .option('--live', 'also start the real MCP servers, and check that each {{tool}} exists')
+    .option('--timeout <seconds>', 'the time limit for each host (default: 180)', Number)
+    .action(async (source: string | undefined, flags: Flags) => {
+      const [{ verify }, { describeVerification, isInTable }] = await Promise.all([
+        import('../../commands/verify.js'),
+        import('../verification.js'),
+      ]);
+      const progress = createProgress();
+      const controller = new AbortController();
+      const stop = (signal: NodeJS.Signals) => controller.abort(signal);
+      for (const signal of stopSignals) process.on(signal, stop);
+      const result = await verify({
+        source,
+        targets: flags.target,
+        live: flags.live,
+        timeout: flags.timeout,
+        signal: controller.signal,
+        onProgress: progress.update,
+        onStep(name, step) {
+          progress.clear();
+          process.stderr.write(`${printable(name)}: ${step}\n`);
+        },
+      }).finally(() => {
+        progress.clear();
+        for (const signal of stopSignals) process.off(signal, stop);
+      });
+      const { aborted, reason } = controller.signal;
+      const diagnostics = result.diagnostics.filter((diagnostic) => flags.json || !isInTable(diagnostic));
+      await finish({ ...result, diagnostics }, flags, () => (aborted ? '' : describeVerification(result)));
+      if (aborted) process.exitCode = 128 + constants.signals[reason as NodeJS.Signals];
+    });
+}

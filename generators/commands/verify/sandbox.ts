@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { HostFailure } from '../../hosts/probes/answers.js';
 import { cleanEnvironment, hostEnvironment, hostSettings } from '../../hosts/probes/isolation.js';
 import { createModel } from '../../hosts/probes/model.js';
 import type { Sandbox } from '../../hosts/probes/probe.js';
@@ -13,7 +14,13 @@ export interface OpenSandbox extends Sandbox {
   folder: string;
   /** What every program gets. */
   env: Record<string, string | undefined>;
-  /** Ends every process that was started in it, and removes it. */
+  /** Aborted by `stop`. */
+  signal: AbortSignal;
+  /** The reason given to `stop`. */
+  readonly stopped?: string;
+  /** Ends every process that was started in it, and lets no more start. */
+  stop(reason: string): void;
+  /** Stops it, and removes it. */
   close(): Promise<void>;
 }
 
@@ -25,15 +32,20 @@ export async function openSandbox(outer: Environment, parent?: string): Promise<
   });
   const started: Conversation[] = [];
   let folder = '';
-  let isClosed = false;
+  const controller = new AbortController();
+  const { signal } = controller;
+
+  function stop(reason: string): void {
+    controller.abort(reason);
+    if (folder) endProcessesIn(folder);
+    for (const program of started) program.kill();
+  }
 
   async function close(): Promise<void> {
-    isClosed = true;
     server.close();
-    if (!folder) return;
-    endProcessesIn(folder);
+    stop('The sandbox is closed.');
     await Promise.all(started.map((program) => program.kill()));
-    removeScratch(folder);
+    if (folder) removeScratch(folder);
   }
 
   try {
@@ -43,13 +55,28 @@ export async function openSandbox(outer: Environment, parent?: string): Promise<
     writeTree(home, new Map(Object.entries(hostSettings(server.url)).map(([path, text]) => [path, textFile(text)])));
     const env = { ...cleanEnvironment(outer, home, temporary), ...hostEnvironment(home, server.url) };
     const start: Sandbox['start'] = (program, args, options = {}) => {
-      if (isClosed) throw new Error('The sandbox is closed.');
+      if (signal.aborted) throw new HostFailure(signal.reason);
       const conversation = startProgram(program, args, options.cwd ?? workspace, { ...env, ...options.env });
       started.push(conversation);
       return conversation;
     };
     const run: Sandbox['run'] = (program, args, options) => start(program, args, options).finish(options?.input);
-    return { folder, home, workspace, model, modelUrl: server.url, env, start, run, close };
+    return {
+      folder,
+      home,
+      workspace,
+      model,
+      modelUrl: server.url,
+      env,
+      signal,
+      get stopped() {
+        return signal.reason;
+      },
+      start,
+      run,
+      stop,
+      close,
+    };
   } catch (thrown) {
     await close();
     throw thrown;

@@ -12,7 +12,7 @@ import {
   understand,
   withoutPrefix,
 } from './answers.js';
-import type { Probe } from './probe.js';
+import type { LoadedPart, Probe } from './probe.js';
 
 const parts = z.array(z.object({ name: z.string(), description: z.string() }));
 const offers = z.object({ commands: parts, agents: parts });
@@ -38,6 +38,12 @@ export const claude: Probe = {
   target: 'claude',
   program: 'claude',
   package: '@anthropic-ai/claude-code',
+  layout: {
+    manifest: '.claude-plugin/plugin.json',
+    marketplace: '.claude-plugin/marketplace.json',
+    servers: '.mcp.json',
+    hooksAdd: true,
+  },
 
   install: (sandbox, bundle) => installFromMarketplace(sandbox, 'claude', 'install', bundle),
 
@@ -70,20 +76,22 @@ export const claude: Probe = {
       description: command.description.replace(/^\([^\n]*?\) /, ''),
     }));
     // A skill whose frontmatter is broken can still be typed, and one that only the model may invoke cannot.
-    const listed = [...sent.matchAll(/^- (\S+?:\S+?)(?::? \(.*?\))?(?:: (.*))?$/gm)].map(([, name = '']) => ({ name }));
-    const agentNames = new Set(agents.map((agent) => agent.name));
-    const skillNames = new Set([
-      ...start.skills,
-      ...listed.flatMap((skill) => (agentNames.has(skill.name) ? [] : skill.name)),
-    ]);
-    const skills = withoutPrefix(
-      prefix,
-      [...skillNames].map((skill) => ({ name: skill })),
+    const listing = sent.split('skills are available for use with the Skill tool')[1] ?? '';
+    const offered = listing.split(/\n(?=- [\w.-]+(?::|\n))|\n<\/system-reminder>/).flatMap((entry) => {
+      const [, name, description] = /^- (\S+?)(?: \(.*?\))?(?:: ([\s\S]*)|$)/.exec(entry) ?? [];
+      return name ? { name, description } : [];
+    });
+    const skills = new Map(
+      withoutPrefix<LoadedPart>(prefix, [...start.skills.map((name) => ({ name })), ...offered]).map((skill) => [
+        skill.name,
+        skill,
+      ]),
     );
+    for (const command of typed) if (skills.has(command.name)) skills.set(command.name, command);
     return {
       root: start.plugins.find((plugin) => plugin.name === name)?.path,
-      skills: skills.map((skill) => typed.findLast((command) => command.name === skill.name) ?? skill),
-      commands: typed,
+      skills: [...skills.values()],
+      commands: [...new Map([...skills.values(), ...typed].map((part) => [part.name, part])).values()],
       agents: withoutPrefix(prefix, agents),
       hooks: hooks
         .filter(({ pluginName }) => pluginName === `${name}@${marketplace}`)

@@ -6,7 +6,7 @@ import type { Probe } from './probe.js';
 const pluginId = z.string().nullish();
 const errors = z.array(z.object({ path: z.string(), message: z.string() }));
 const skill = z.object({ name: z.string(), description: z.string(), enabled: z.boolean() });
-const hook = z.object({ eventName: z.string(), command: z.string().nullish(), pluginId });
+const hook = z.object({ eventName: z.string(), command: z.string().nullish(), sourcePath: z.string(), pluginId });
 const skillList = z.object({ data: z.tuple([z.object({ skills: z.array(skill), errors })]) });
 const hookList = z.object({
   data: z.tuple([z.object({ hooks: z.array(hook), errors, warnings: z.array(z.string()) })]),
@@ -20,6 +20,12 @@ export const codex: Probe = {
   target: 'codex',
   program: 'codex',
   package: '@openai/codex',
+  layout: {
+    manifest: '.codex-plugin/plugin.json',
+    marketplace: '.agents/plugins/marketplace.json',
+    servers: '.mcp.json',
+    hooksAdd: false,
+  },
 
   install: (sandbox, bundle) => installFromMarketplace(sandbox, 'codex', 'add', bundle),
 
@@ -39,6 +45,7 @@ export const codex: Probe = {
     } while (cursor);
     await dialogue.kill();
     return {
+      root: hooks.hooks.find(isOurs)?.sourcePath.match(/^.*[/\\]plugins[/\\]cache(?:[/\\][^/\\]+){3}/)?.[0],
       skills: withoutPrefix(
         `${name}:`,
         skills.skills.filter(({ enabled }) => enabled),

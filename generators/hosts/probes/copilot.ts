@@ -30,6 +30,12 @@ export const copilot: Probe = {
   target: 'copilot',
   program: 'copilot',
   package: '@github/copilot',
+  layout: {
+    manifest: 'plugin.json',
+    marketplace: '.github/plugin/marketplace.json',
+    servers: '.mcp.json',
+    hooksAdd: false,
+  },
 
   install: (sandbox, bundle) => installFromMarketplace(sandbox, 'copilot', 'install', bundle),
 

@@ -26,6 +26,7 @@ export const gemini: Probe = {
   target: 'gemini',
   program: 'gemini',
   package: '@google/gemini-cli',
+  layout: { manifest: 'gemini-extension.json', hooksAdd: true },
 
   install: async (sandbox, { folder }) =>
     printed(await succeed(sandbox, 'gemini', ['extensions', 'install', folder, '--consent', '--skip-settings'])),

@@ -1,5 +1,6 @@
 // What keeps every host inside a scratch home, away from the user's logins and from the network.
 import { join } from 'node:path';
+import { mapValues } from '../../model/data.js';
 import type { Environment } from '../../model/program.js';
 
 /** What programs need in order to start at all. Version managers' shims find their programs through the last ones. */
@@ -40,6 +41,8 @@ export function hostEnvironment(home: string, model: string): Environment {
     DISABLE_AUTOUPDATER: '1',
     // Otherwise Claude Code keeps MCP tools out of its requests until the model searches for them.
     ENABLE_TOOL_SEARCH: 'false',
+    // Otherwise it lists a large plugin's skills without their descriptions.
+    SLASH_COMMAND_TOOL_CHAR_BUDGET: '400000',
     GOOGLE_GEMINI_BASE_URL: model,
     GEMINI_API_KEY: 'stand-in',
     GEMINI_CLI_TRUST_WORKSPACE: 'true',
@@ -50,6 +53,16 @@ export function hostEnvironment(home: string, model: string): Environment {
     COPILOT_MODEL: 'gpt-4.1',
     COPILOT_OFFLINE: 'true',
     COPILOT_AUTO_UPDATE: 'false',
+  };
+}
+
+/** For a real server: no stand-in model, and the user's own way to the network. */
+export function liveEnvironment(outer: Environment): Environment {
+  const network =
+    /^((https?|all|no)_proxy|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|npm_config_registry|(PIP|UV)_INDEX_URL)$/i;
+  return {
+    ...mapValues(hostEnvironment('', ''), () => undefined),
+    ...Object.fromEntries(Object.entries(outer).filter(([name]) => network.test(name))),
   };
 }
 

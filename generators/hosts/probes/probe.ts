@@ -45,12 +45,24 @@ export interface Loaded {
   errors: string[];
 }
 
+/** The files of a plugin in which a host looks for servers and hooks. */
+export interface PluginLayout {
+  manifest: string;
+  marketplace?: string;
+  /** Read without being named in the manifest. */
+  servers?: string;
+  /** Whether hooks/hooks.json is read even when the manifest has `hooks`. */
+  hooksAdd: boolean;
+}
+
 /** How to install a bundle in one host, and how to ask what it loaded. Neither invokes a skill, command or agent. */
 export interface Probe {
   target: string;
   program: string;
   /** The npm package that holds the program. */
   package: string;
+  /** Absent for a program that only copies files. */
+  layout?: PluginLayout;
   /** Returns what the installer printed. */
   install(sandbox: Sandbox, bundle: Installation): Promise<string>;
   ask(sandbox: Sandbox, bundle: Installation): Promise<Loaded>;
