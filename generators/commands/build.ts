@@ -61,10 +61,10 @@ export async function buildWith(
       log.note('root-install', { message, fix: 'Build into a folder of that repository, and commit it.' });
     }
     if (passes(log.diagnostics)) {
-      const bundleFiles = plan.out.filter(({ path }) => path.includes('/'));
+      const bundleFiles = plan.out.changes.filter(({ path }) => path.includes('/'));
       result.changes = [
         ...(await describe(bundleFiles, state?.out, check, log)),
-        ...(await describe(plan.root, state?.root, check, log)),
+        ...(await describe(plan.root.changes, state?.root, check, log)),
       ];
       result.targets = bundles.map(({ target: { id }, tree, contents }) => ({
         target: id,

@@ -69,19 +69,19 @@ export async function writeOutput(
       const disk = openDiskFolder(folder);
       const text = writeRecord(plan.record);
       const isCurrent =
-        plan.out.length + plan.root.length === 0 &&
+        plan.out.changes.length + plan.root.changes.length === 0 &&
         !disk.kindOf(pendingRecordFile) &&
         disk.kindOf(recordFile) === 'file';
       if (isCurrent && disk.read(recordFile).bytes.toString() === text) return plan;
-      removeFiles(folder, plan.out);
-      removeFiles(gitRoot, plan.root);
+      removeFiles(folder, plan.out.changes, plan.out.vacated);
+      removeFiles(gitRoot, plan.root.changes, plan.root.vacated);
       replaceFile(join(folder, pendingRecordFile), text);
       writeFiles(
         folder,
-        plan.out,
-        onProgress && ((count) => onProgress(`Writing file ${count} of ${plan.out.length}`)),
+        plan.out.changes,
+        onProgress && ((count) => onProgress(`Writing file ${count} of ${plan.out.changes.length}`)),
       );
-      writeFiles(gitRoot, plan.root);
+      writeFiles(gitRoot, plan.root.changes);
       moveFile(join(folder, pendingRecordFile), join(folder, recordFile));
       return plan;
     });

@@ -11,9 +11,9 @@ export interface SourceWatcher {
   close(): Promise<void>;
 }
 
-/** Calls back with the real path of each entry that changes. `edited` is false when it came, went or changed its mode. */
+/** Calls back with the real path of each entry that changes. `edited` is false when it came or went. */
 export async function watchSource(
-  { root, gitRoot, outputs }: OpenSource,
+  { root, gitRoot, outputs, inputs }: OpenSource,
   onChange: (path: string, edited: boolean) => void,
   onError: (error: unknown) => void,
 ): Promise<SourceWatcher> {
@@ -33,6 +33,11 @@ export async function watchSource(
     ignored,
   });
   watcher.on('all', (event, path) => onChange(path, event === 'change')).on('error', onError);
+  // chokidar drops a file's second change within 50 ms, and a change of mode alone. The system's own events have both.
+  watcher.on('raw', (event, name, details) => {
+    const path = join((details as { watchedPath?: string }).watchedPath ?? '', name ?? '');
+    if (event === 'change' && inputs.has(path)) onChange(path, true);
+  });
   await new Promise<void>((resolve) => watcher.once('ready', () => resolve()));
   return { add: (paths) => void watcher.add(paths), close: () => watcher.close() };
 }

@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Change } from '../model/disk.js';
-import { folderOf, withFolders } from '../model/paths.js';
+import { folderOf } from '../model/paths.js';
 import type { FileData, Tree } from '../model/tree.js';
 import { bytesOf } from './content.js';
 
-/** Removes what the changes remove, and each folder that this leaves empty. */
-export function removeFiles(root: string, changes: readonly Change[]): void {
-  const removed = changes.flatMap(({ kind, path }) => (kind === 'removed' ? path : []));
-  for (const path of removed) unlinkSync(`${root}/${path}`);
-  const folders = [...withFolders(removed.map(folderOf))].filter(Boolean).sort((a, b) => b.length - a.length);
-  for (const folder of folders) if (readdirSync(`${root}/${folder}`).length === 0) rmdirSync(`${root}/${folder}`);
+/** Removes what the changes remove, and then each of the `vacated` folders that is empty. */
+export function removeFiles(root: string, changes: readonly Change[], vacated: readonly string[] = []): void {
+  for (const { kind, path } of changes) if (kind === 'removed') unlinkSync(`${root}/${path}`);
+  for (const folder of [...new Set(vacated)].sort((a, b) => b.length - a.length)) {
+    if (readdirSync(`${root}/${folder}`).length === 0) rmdirSync(`${root}/${folder}`);
+  }
 }
 
 /** Writes what the changes add or change. A file is always created anew, so no link is written through and no mode lingers. */

@@ -9,6 +9,12 @@ export interface DiskFolder {
   read(path: string): { bytes: Buffer; executable?: boolean };
 }
 
+export interface FolderChanges {
+  changes: Change[];
+  /** Folders to remove once the changes have left them empty. */
+  vacated: string[];
+}
+
 /** One file to write, or to remove when there is no `after`. */
 export interface Change {
   path: string;

@@ -1,5 +1,5 @@
 import { type Log, startOf } from '../model/diagnostic.js';
-import type { Change, DiskFolder } from '../model/disk.js';
+import type { DiskFolder, FolderChanges } from '../model/disk.js';
 import type { Project } from '../model/project.js';
 import type { Bundle } from '../model/target.js';
 import { type Tree, textFile } from '../model/tree.js';
@@ -22,8 +22,8 @@ export interface BuildState {
 }
 
 export interface BuildPlan {
-  out: Change[];
-  root: Change[];
+  out: FolderChanges;
+  root: FolderChanges;
   record: OutputRecord;
 }
 
@@ -39,8 +39,8 @@ export function planBuild(
 ): BuildPlan {
   const { out, root, record, pending, trusted } = state;
   const plan: BuildPlan = {
-    out: [],
-    root: [],
+    out: { changes: [], vacated: [] },
+    root: { changes: [], vacated: [] },
     record: { ...record, targets: merged(record.targets, pending?.targets), root: merged(record.root, pending?.root) },
   };
   const trees = new Map<string, Bundle | undefined>([
@@ -61,16 +61,18 @@ export function planBuild(
       report(result, id, place, part === 'root', log);
       if (tree.size > 0) plan.record[part][id] = result.hashes;
       else delete plan.record[part][id];
-      return result.changes;
+      const { changes, vacated } = plan[part === 'root' ? 'root' : 'out'];
+      for (const change of result.changes) changes.push(change);
+      for (const folder of result.vacated) vacated.push(folder);
     };
-    plan.out = plan.out.concat(sync('targets', bundle?.tree ?? new Map(), `${id}/`, out));
+    sync('targets', bundle?.tree ?? new Map(), `${id}/`, out);
     if (!root) continue;
     const files = fromRoot ? bundle?.target.root?.files(project, `${root.outPath}/${id}`, bundle) : undefined;
-    plan.root = plan.root.concat(sync('root', files ?? new Map(), '', root));
+    sync('root', files ?? new Map(), '', root);
   }
   if (fromRoot && trees.has('universal')) checkSkillsDiscovery(root, log);
   if (out.disk.kindOf('.gitattributes') === undefined)
-    plan.out.push({ path: '.gitattributes', kind: 'added', after: keepBytes });
+    plan.out.changes.push({ path: '.gitattributes', kind: 'added', after: keepBytes });
   return plan;
 }
 

@@ -1,5 +1,5 @@
-import type { Change, DiskFolder } from '../model/disk.js';
-import { folderOf } from '../model/paths.js';
+import type { DiskFolder, FolderChanges } from '../model/disk.js';
+import { folderOf, withFolders } from '../model/paths.js';
 import { hashOf, type Tree } from '../model/tree.js';
 import type { Hashes } from './output-record.js';
 
@@ -13,8 +13,7 @@ export interface Ownership {
   trusted?: boolean;
 }
 
-export interface Sync {
-  changes: Change[];
+export interface Sync extends FolderChanges {
   /** Paths where something that is not ours is in the way. */
   blocked: string[];
   /** Our files that someone edited, and whether each is still emitted. */
@@ -29,7 +28,7 @@ export function syncFolder(
   disk: DiskFolder,
   { written, pending, keepsEdited, trusted }: Ownership,
 ): Sync {
-  const sync: Sync = { changes: [], blocked: [], edited: [], hashes: Object.create(null) };
+  const sync: Sync = { changes: [], blocked: [], edited: [], vacated: [], hashes: Object.create(null) };
   const recorded = (path: string) => (Object.hasOwn(written, path) ? written[path] : undefined);
   // Outside the output folder no .gitattributes of ours stops git from changing line ends.
   const holds = (bytes: Buffer, hash: string | undefined) =>
@@ -37,8 +36,12 @@ export function syncFolder(
     (!keepsEdited && hashOf(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash);
 
   const removed = new Set<string>();
-  for (const path of [...Object.keys(written), ...Object.keys(pending)]) {
-    if (tree.has(path) || removed.has(prefix + path) || disk.kindOf(prefix + path) !== 'file') continue;
+  const stale = new Set([...Object.keys(written), ...Object.keys(pending)].filter((path) => !tree.has(path)));
+  sync.vacated = [...withFolders([...stale].map((path) => folderOf(prefix + path)))].filter(
+    (folder) => disk.kindOf(folder) === 'folder',
+  );
+  for (const path of stale) {
+    if (disk.kindOf(prefix + path) !== 'file') continue;
     if (Object.hasOwn(pending, path) || holds(disk.read(prefix + path).bytes, recorded(path))) {
       removed.add(prefix + path);
       sync.changes.push({ path: prefix + path, kind: 'removed' });

@@ -65,7 +65,7 @@ export function readServer(name: string, entry: ServerInput, place: EntryPlace, 
   };
   const value = (written: unknown, ...path: KeyPath) => readValue(String(written), place, path, log);
   const { command, url, type } = entry;
-  if (!/^[\w][\w.-]*$/.test(name) && place.syntax === 'hostpack') {
+  if (!(place.syntax === 'hostpack' ? /^\w[\w.-]*$/ : /\w/).test(name)) {
     return invalid(
       `\`${name}\` cannot be part of a tool's name.`,
       'Name the server with letters, digits, hyphens and underscores.',
