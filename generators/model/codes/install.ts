@@ -1,1 +1,26 @@
-export const installCodes = {};
+export const installCodes = {
+  'no-host': 'No host was named, and none was found on this machine.',
+  'clone-failed': 'git could not fetch the source.',
+  'bad-config': "A host's config or instructions file has a shape that hostpack cannot edit safely.",
+  'config-unreadable': 'A host refuses its own config, for a comment or a trailing comma that was there already.',
+  'config-changed': 'Another program kept changing a file while hostpack was about to write it.',
+  'bad-receipt':
+    "An install's receipt does not parse, is from a newer hostpack, or names a path outside the hosts' folders.",
+  'outside-project': "A link leads from one of a project's host folders to a place outside the project.",
+  'name-taken': 'The user, or another installed bundle, has a skill, server or file of the same name.',
+  'install-edited': 'An installed file, entry or block was edited.',
+  'install-missing': 'An installed file, entry or block is gone.',
+  'install-interrupted': 'An install or an uninstall was stopped before it ended. Running either again repairs it.',
+  'not-installed': 'The bundle is not installed in that scope, or not for that host.',
+  'backed-up': "`--force` moved something of the user's to the `hostpack` folder.",
+  'not-restored': 'What `--force` displaced cannot be put back.',
+  'file-kept': 'A file that the user added to an installed folder stays.',
+  'file-hidden': "Creating a file makes a host stop reading one of the user's.",
+  'seen-twice': 'A host reads a skill or the instructions from two places.',
+  'not-reached': 'A host gets no skills or no instructions from this install.',
+  'needs-plugin': "Agents and hooks are not installed directly; they need the host's plugin bundle.",
+  'machine-path': 'A project install holds a path of this machine, because the host takes no relative one.',
+  'command-not-found': "An installed server's command is not on PATH.",
+  'variable-unset': 'A variable that an installed server requires is not set.',
+  cancelled: 'The user declined at a prompt.',
+};

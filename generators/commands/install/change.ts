@@ -1,0 +1,110 @@
+import type { ScopeKind } from '../../hosts/install/host.js';
+import { hostpackFolder, type Scope, shown } from '../../hosts/install/places.js';
+import { applySteps, exclusively } from '../../io/apply.js';
+import { bytesOf } from '../../io/content.js';
+import {
+  createLog,
+  type Diagnostic,
+  hasErrors,
+  type Log,
+  type Outcome,
+  Refusal,
+  settle,
+} from '../../model/diagnostic.js';
+import { type Goal, type Plan, planChanges } from '../../plan/install/plan.js';
+import { type Receipt, readReceipt } from '../../plan/install/receipt.js';
+import type { Edit } from '../../plan/install/workbench.js';
+import type { ScopeOptions } from './scope.js';
+
+export interface ChangeOptions extends ScopeOptions {
+  /** Host ids, or `all`. */
+  targets?: readonly string[];
+  /** Write nothing, and give each change with its diff. */
+  dryRun?: boolean;
+  /** Back up and replace what the user wrote or edited, instead of stopping or keeping it. */
+  force?: boolean;
+  /** Told, before anything is written, of each file that a host will stop reading. `false` cancels. */
+  confirm?(warnings: Diagnostic[]): boolean | Promise<boolean>;
+  onProgress?(status: string): void;
+}
+
+export interface ChangeResult extends Outcome {
+  name?: string;
+  version?: string;
+  scope: ScopeKind;
+  dryRun: boolean;
+  /** What was changed, or with `dryRun` would be. Paths start at the project, or at `~`. */
+  changes: { path: string; entry?: string; kind: Edit['kind']; diff?: string }[];
+}
+
+/** Gives no goal when there is nothing to do. `wasInterrupted` says that the run before this one was killed. */
+type GoalMaker = (receipt: Receipt, log: Log, wasInterrupted: boolean) => Goal | undefined;
+
+const attempts = 3;
+
+/** Plans and applies under the lock. The plan is returned only if it brought no error. */
+export async function changeScope(
+  scope: Scope,
+  options: ChangeOptions,
+  makeGoal: GoalMaker,
+): Promise<ChangeResult & { plan?: Plan }> {
+  const { dryRun = false, confirm, onProgress } = options;
+  let log = createLog();
+  let confirmed = false;
+
+  function makePlan(wasInterrupted = false): Plan | undefined {
+    log = createLog();
+    const receipt = readReceipt(scope);
+    const goal = makeGoal(receipt, log, wasInterrupted);
+    const plan = goal && planChanges(goal, receipt, scope, log);
+    return hasErrors(log.diagnostics) ? undefined : plan;
+  }
+
+  async function apply(ownFolder: string, wasInterrupted: boolean, attempt = 1): Promise<Plan | undefined> {
+    const plan = makePlan(wasInterrupted);
+    if (!plan || plan.steps.length === 0) return plan;
+    const hidden = log.diagnostics.filter(({ code }) => code === 'file-hidden');
+    confirmed ||= hidden.length === 0 || ((await confirm?.(hidden)) ?? true);
+    if (!confirmed) throw new Refusal('cancelled', { message: 'Nothing was changed.', fix: 'Nothing.' });
+    try {
+      applySteps(plan.steps, plan.spentFolders, ownFolder, onProgress);
+      return plan;
+    } catch (thrown) {
+      // A running host saves its state file at any moment.
+      const mayPass = thrown instanceof Refusal && thrown.diagnostic.code === 'config-changed' && attempt < attempts;
+      if (!mayPass) throw thrown;
+      return apply(ownFolder, wasInterrupted, attempt + 1);
+    }
+  }
+
+  let plan: Plan | undefined;
+  try {
+    const ownFolder = hostpackFolder(scope.machine);
+    const hasRunBefore = () => scope.machine.kindOf(ownFolder) !== undefined;
+    // A first run that is refused must not even leave our folder behind.
+    if (dryRun || !hasRunBefore()) plan = makePlan();
+    if (!dryRun && (plan?.steps.length || hasRunBefore())) {
+      plan = undefined;
+      plan = await exclusively(ownFolder, (wasInterrupted) => apply(ownFolder, wasInterrupted));
+    }
+  } catch (thrown) {
+    log.diagnostics.push(settle(thrown));
+  }
+  const ok = !hasErrors(log.diagnostics);
+  // Warnings tell of what the run does, and a failed one does nothing.
+  const diagnostics = log.diagnostics.filter(({ severity }) => ok || severity === 'error');
+  const changes = await describe(plan?.edits ?? [], scope, dryRun);
+  return { ok, diagnostics, scope: scope.kind, dryRun, changes, plan };
+}
+
+async function describe(edits: readonly Edit[], scope: Scope, withDiff: boolean): Promise<ChangeResult['changes']> {
+  const unifiedDiff = withDiff ? (await import('../../formats/unified-diff.js')).unifiedDiff : undefined;
+  const nothing = Buffer.alloc(0);
+  return edits.map(({ entry, kind, before = nothing, after, ...edit }) => {
+    const path = shown(edit.path, scope);
+    if (!unifiedDiff) return { path, entry, kind };
+    const bytes = after && !('link' in after) ? bytesOf(after) : nothing;
+    const hasText = before.length + bytes.length > 0;
+    return { path, entry, kind, diff: hasText ? unifiedDiff(path, before, bytes) : undefined };
+  });
+}

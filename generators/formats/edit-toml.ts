@@ -1,0 +1,114 @@
+import { type AST, ParseError, parseTOML } from 'toml-eslint-parser';
+import { isData, lookUp } from '../model/data.js';
+import { Refusal } from '../model/diagnostic.js';
+import type { Data } from '../model/project.js';
+import { appendLines, cutLines, type Editor, lineEndOf, noRoom, type Span, splice } from './editor.js';
+import { readToml, tomlString } from './toml.js';
+
+type Piece = { path: (string | number)[]; node: AST.TOMLTable | AST.TOMLKeyValue };
+
+const spanOf = ({ range: [start, end] }: { range: [number, number] }): Span => ({ start, end });
+const spellKey = (name: string) => (/^[\w-]+$/.test(name) ? name : tomlString(name));
+
+function spellPairs(table: Data): string[] {
+  return Object.entries(table).map(([name, value]) => `${spellKey(name)} = ${spellValue(value)}`);
+}
+
+function spellValue(value: unknown): string {
+  if (typeof value === 'string') return tomlString(value);
+  if (Array.isArray(value)) return `[${value.map(spellValue).join(', ')}]`;
+  if (isData(value)) return `{ ${spellPairs(value).join(', ')} }`;
+  if (value instanceof Date) return value.toISOString();
+  return String(value).replace('Infinity', 'inf').replace('NaN', 'nan');
+}
+
+/** Edits the table `[home.name]`, however the file spells it: with headers, dotted keys or braces. */
+export function tomlEditor(file: string, key: readonly string[]): Editor {
+  const [home = '', name = ''] = key;
+
+  function parse(text: string): { pieces: Piece[]; comments: Span[] } {
+    let program: AST.TOMLProgram;
+    try {
+      program = parseTOML(text, { tomlVersion: '1.1' });
+    } catch (error) {
+      if (!(error instanceof ParseError)) throw error;
+      throw new Refusal('invalid-toml', {
+        message: `The TOML is not valid: ${error.message}.`,
+        fix: 'Correct the syntax here.',
+        at: { file, line: error.lineNumber, column: error.column + 1 },
+      });
+    }
+    const visit = (above: Piece['path'], node: Piece['node']): Piece[] => {
+      const isTable = node.type === 'TOMLTable';
+      const names = node.key.keys.map((part) => (part.type === 'TOMLBare' ? part.name : part.value));
+      const path = isTable ? node.resolvedKey : [...above, ...names];
+      if (path[0] !== home) return [];
+      const body = isTable ? node.body : node.value.type === 'TOMLInlineTable' ? node.value.body : [];
+      return [{ path, node }, ...(path.length === 1 ? body.flatMap((child) => visit(path, child)) : [])];
+    };
+    return { pieces: program.body[0].body.flatMap((node) => visit([], node)), comments: program.comments.map(spanOf) };
+  }
+
+  const ownPieces = (text: string) => parse(text).pieces.filter(({ path }) => path[1] === name);
+
+  /** The one stretch that holds all of the entry and nothing else: a value in braces, or tables that follow each other. */
+  function wholeSpan(text: string): (Span & { isInline: boolean }) | undefined {
+    const pieces = ownPieces(text);
+    const [first, last] = [pieces[0], pieces.at(-1)];
+    if (!first || !last) return undefined;
+    if (first.node.type === 'TOMLKeyValue')
+      return pieces.length === 1 && first.path.length === 2
+        ? { ...spanOf(first.node.value), isInline: true }
+        : undefined;
+    const siblings: AST.TOMLNode[] = first.node.parent.body;
+    const isUnbroken = pieces.every(({ node }, index) => siblings[siblings.indexOf(first.node) + index] === node);
+    return isUnbroken ? { start: first.node.range[0], end: last.node.range[1], isInline: false } : undefined;
+  }
+
+  function remove(text: string): string {
+    const node = ownPieces(text).at(-1)?.node;
+    if (!node) return text;
+    if (node.parent.type === 'TOMLInlineTable') return remove(cutPair(text, node.parent, node));
+    const start = text.lastIndexOf('\n', node.range[0]) + 1;
+    const end = node.range[1] + text.slice(node.range[1]).search(/\r?\n|$/);
+    const comments = parse(text).comments.filter((comment) => comment.start >= start && comment.start < end);
+    const kept = comments.map((comment) => text.slice(comment.start, comment.end)).join(lineEndOf(text));
+    return remove(kept ? splice(text, { start, end }, kept) : cutLines(text, { start, end }));
+  }
+
+  return {
+    read(text) {
+      const { data, at } = readToml(text, file, { integersAsBigInt: 'asNeeded' });
+      if (!isData(lookUp(data, home) ?? {})) throw noRoom([home], 'a table', at(home));
+      return data;
+    },
+    set(text, value) {
+      const table = [`[${key.map(spellKey).join('.')}]`, ...spellPairs(value as Data)].join('\n');
+      const span = wholeSpan(text);
+      if (span) return splice(text, span, span.isInline ? spellValue(value) : table.replaceAll('\n', lineEndOf(text)));
+      const rest = remove(text);
+      const holder = parse(rest).pieces.find(({ path }) => path.length === 1)?.node;
+      // A table in braces is closed: no header may add to it.
+      if (holder?.type !== 'TOMLKeyValue' || holder.value.type !== 'TOMLInlineTable') return appendLines(rest, table);
+      const previous = holder.value.body.at(-1);
+      const at = previous?.range[1] ?? holder.value.range[0] + 1;
+      return splice(rest, { start: at, end: at }, `${previous ? ', ' : ''}${spellKey(name)} = ${spellValue(value)}`);
+    },
+    remove,
+    copy(text, original) {
+      const [from, to] = [wholeSpan(original), wholeSpan(text)];
+      return from && to?.isInline === from.isInline
+        ? splice(text, to, original.slice(from.start, from.end))
+        : undefined;
+    },
+  };
+}
+
+/** Takes a pair and one comma out of a table in braces. */
+function cutPair(text: string, table: AST.TOMLInlineTable, pair: Piece['node']): string {
+  const { start, end } = spanOf(pair);
+  const previous = table.body.findLast(({ range }) => range[1] <= start)?.range[1];
+  if (previous !== undefined && text.slice(previous, start).trim() === ',')
+    return splice(text, { start: previous, end });
+  return text.slice(0, start) + text.slice(end).replace(/^((?:\s|#.*\n)*),[ \t]*/, '$1');
+}

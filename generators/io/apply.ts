@@ -1,0 +1,164 @@
+import {
+  chmodSync,
+  chownSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { Refusal } from '../model/diagnostic.js';
+import type { DiskEntry, Step } from '../model/machine.js';
+import { isWithin, withFolders } from '../model/paths.js';
+import { bytesOf } from './content.js';
+import { withLock } from './lock.js';
+import { followLinks, readEntry, statsOf } from './machine.js';
+import { replaceFile } from './write-files.js';
+
+/** What a run leaves lying about if it is killed. It is written first, so that the next run can sweep up. */
+interface Litter {
+  format: 1;
+  files: string[];
+  /** To remove if they are empty. */
+  folders: string[];
+}
+
+const litterFile = (ownFolder: string) => join(ownFolder, 'unfinished.json');
+
+/** Runs `work` alone, after sweeping up behind a run that was killed. `ownFolder` is made private to the user. */
+export async function exclusively<T>(ownFolder: string, work: (wasInterrupted: boolean) => Promise<T>): Promise<T> {
+  mkdirSync(dirname(ownFolder), { recursive: true });
+  mkdirSync(ownFolder, { recursive: true, mode: 0o700 });
+  return withLock(join(ownFolder, 'lock'), () => {
+    const wasInterrupted = existsSync(litterFile(ownFolder));
+    sweep(ownFolder);
+    return work(wasInterrupted);
+  });
+}
+
+/**
+ * Takes all the steps or none. Every new file is first written whole under another name, so a full disk changes
+ * nothing; then each is renamed into place, unless the file there is no longer the one that was planned for.
+ */
+export function applySteps(
+  steps: readonly Step[],
+  spentFolders: readonly string[],
+  ownFolder: string,
+  onProgress?: (status: string) => void,
+): void {
+  const anchors = new Map<string, string>();
+  const anchorOf = (folder: string): string => {
+    if (!anchors.has(folder)) anchors.set(folder, isRealFolder(folder) ? folder : anchorOf(posix.dirname(folder)));
+    return anchors.get(folder) ?? folder;
+  };
+  const staged = steps.map((step, index) => {
+    // In the nearest folder that exists, which is on the same disk.
+    return { ...step, temporary: `${anchorOf(posix.dirname(step.path))}/.hostpack-${process.pid}-${index}.tmp` };
+  });
+  const above = [...withFolders(steps.map(({ path }) => posix.dirname(path)))];
+  const isOwn = (folder: string) => folder !== ownFolder && isWithin(ownFolder, folder);
+  const isNew = (folder: string) => anchors.has(folder) && anchors.get(folder) !== folder;
+  const folders = [...spentFolders, ...above.filter((folder) => isOwn(folder) || isNew(folder))];
+  const litter: Litter = { format: 1, files: staged.map(({ temporary }) => temporary), folders };
+
+  const done: typeof staged = [];
+  try {
+    replaceFile(litterFile(ownFolder), JSON.stringify(litter));
+    for (const [index, { path, after, temporary }] of staged.entries()) {
+      onProgress?.(`Writing file ${index + 1} of ${staged.length}`);
+      if (after) stage(temporary, after, path);
+    }
+    for (const step of staged) {
+      if (readEntry(step.path)?.hash !== step.before?.hash) {
+        const fix = 'Close the host, and run the command again.';
+        throw new Refusal('config-changed', { message: `${step.path} changed while hostpack was running.`, fix });
+      }
+      commit(step.path, step.after, step.temporary, ownFolder);
+      done.push(step);
+    }
+  } catch (error) {
+    try {
+      for (const { temporary } of staged) rmSync(temporary, { force: true });
+      for (const { path, before, after, temporary } of done.reverse()) {
+        if (readEntry(path)?.hash !== after?.hash) break;
+        if (before) stage(temporary, before, path);
+        commit(path, before, temporary, ownFolder);
+      }
+    } catch {
+      // The earliest steps still stand, and among them is the receipt by which the next run mends the rest.
+    }
+    throw error;
+  } finally {
+    sweep(ownFolder);
+  }
+}
+
+function isRealFolder(path: string): boolean {
+  return posix.dirname(path) === path || (statsOf(path)?.isDirectory() === true && followLinks(path) === path);
+}
+
+function stage(temporary: string, entry: DiskEntry, path: string): void {
+  if ('link' in entry) {
+    symlinkSync(entry.link, temporary);
+    return;
+  }
+  const { mode } = entry;
+  const descriptor = openSync(temporary, 'wx', mode ?? (entry.executable ? 0o755 : 0o644));
+  try {
+    writeFileSync(descriptor, bytesOf(entry));
+    // A file with a mode of its own is the user's, and cannot be had again from the source.
+    if (mode !== undefined) fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+  const old = statsOf(path);
+  if (old?.isFile() && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
+  if (mode !== undefined) chmodSync(temporary, mode);
+}
+
+function commit(path: string, entry: DiskEntry | undefined, temporary: string, ownFolder: string): void {
+  if (!entry) {
+    unlinkSync(path);
+    return;
+  }
+  const old = statsOf(path);
+  // A rename would part a config from its other hard links. One write, padded with spaces, keeps it whole instead.
+  if (old?.isFile() && old.nlink > 1 && 'bytes' in entry && entry.mode !== undefined) {
+    unlinkSync(temporary);
+    const padding = Buffer.alloc(Math.max(0, old.size - entry.bytes.length), ' ');
+    writeFileSync(path, Buffer.concat([entry.bytes, padding]), { flag: 'r+' });
+    truncateSync(path, entry.bytes.length);
+    return;
+  }
+  if (old?.isDirectory()) removeEmptyTree(path);
+  if (!old) mkdirSync(dirname(path), { recursive: true, mode: isWithin(ownFolder, path) ? 0o700 : 0o777 });
+  renameSync(temporary, path);
+}
+
+/** Fails if a file is left in it. */
+function removeEmptyTree(folder: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) removeEmptyTree(join(folder, entry.name));
+  rmdirSync(folder);
+}
+
+function sweep(ownFolder: string): void {
+  const path = litterFile(ownFolder);
+  rmSync(`${path}.tmp`, { force: true });
+  if (!existsSync(path)) return;
+  const { files, folders }: Litter = JSON.parse(readFileSync(path, 'utf8'));
+  for (const file of files) if (statsOf(file)) unlinkSync(file);
+  for (const folder of folders.toSorted((a, b) => b.length - a.length))
+    if (isRealFolder(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  unlinkSync(path);
+}

@@ -1,0 +1,27 @@
+import type { Environment } from './program.js';
+import type { FileData } from './tree.js';
+
+/** Where a direct install runs. Paths are absolute, with forward slashes on every system. */
+export interface Machine {
+  platform: NodeJS.Platform;
+  home: string;
+  env: Environment;
+  /** The path with every link followed, even one that leads to nothing yet. */
+  resolve(path: string): string;
+  /** A link at the end of the path is not followed. */
+  kindOf(path: string): 'file' | 'folder' | 'link' | 'other' | undefined;
+  namesIn(folder: string): string[];
+  /** A file or a link. */
+  read(path: string): DiskEntry | undefined;
+  hasProgram(name: string): boolean;
+}
+
+/** Without `mode`, a file gets the usual one for its executable bit. */
+export type DiskEntry = (FileData & { mode?: number }) | { link: string; hash: string };
+
+/** One atomic change. `before` is what planning saw there, and no `after` removes it. */
+export interface Step {
+  path: string;
+  before?: DiskEntry;
+  after?: DiskEntry;
+}

@@ -1,0 +1,72 @@
+import { type Scope, shown, skillFolders } from '../../hosts/install/places.js';
+import { hosts } from '../../hosts/install/rows.js';
+import { createLog, type Diagnostic, settle } from '../../model/diagnostic.js';
+import { listOf } from '../../model/wording.js';
+import { subjectOf } from './conflicts.js';
+import { standingOf } from './on-disk.js';
+import { hostsOf, type Installed, type Item } from './receipt.js';
+
+/** What is wrong with one installed bundle. `scopes` are all those whose skills a host would load here. */
+export function checkUp(bundle: Installed, scope: Scope, scopes: readonly Scope[]): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  const items = bundle.items.filter((item) => item.hosts.length > 0);
+  const flags = `--target ${hostsOf(items).join(',')} ${scope.kind === 'user' ? '--user' : '--project .'}`;
+  const again = `hostpack install <source of ${bundle.name}> ${flags}`;
+  if (items.some(({ unsettled }) => unsettled)) {
+    createLog([], diagnostics).error('install-interrupted', {
+      message: `The last install or uninstall of \`${bundle.name}\` did not finish.`,
+      fix: `Run \`${again}\`, or uninstall it.`,
+    });
+  }
+  for (const item of items) {
+    try {
+      checkItem(item, again, scope, diagnostics);
+    } catch (thrown) {
+      diagnostics.push({ ...settle(thrown), targets: item.hosts });
+    }
+    if (item.part === 'skill') checkCopies(item, scopes, diagnostics);
+  }
+  return diagnostics;
+}
+
+function checkItem(item: Item, again: string, scope: Scope, diagnostics: Diagnostic[]): void {
+  const { machine } = scope;
+  const log = createLog(item.hosts, diagnostics);
+  const { ours, edited, missing } = standingOf(item, machine);
+  for (const path of edited) {
+    log.error('install-edited', {
+      message: `${subjectOf(item, scope, path)} was edited after it was installed.`,
+      fix: `Undo the edit, or run \`${again} --force\`, which backs it up.`,
+    });
+  }
+  for (const path of ours.length + edited.length === 0 ? [''] : missing)
+    log.error('install-missing', { message: `${subjectOf(item, scope, path)} is missing.`, fix: `Run \`${again}\`.` });
+  if (item.program !== undefined && !machine.hasProgram(item.program)) {
+    log.error('command-not-found', {
+      message: `The server \`${item.name}\` starts with \`${item.program}\`, which is not on PATH.`,
+      fix: `Install \`${item.program}\`, or add its folder to PATH.`,
+    });
+  }
+  for (const variable of item.variables?.filter((name) => !machine.env[name]) ?? []) {
+    log.error('variable-unset', {
+      message: `The server \`${item.name}\` requires ${variable}, which is not set.`,
+      fix: `Set ${variable} in the environment that starts the host.`,
+    });
+  }
+}
+
+function checkCopies({ name, hosts: ids }: Item, scopes: readonly Scope[], diagnostics: Diagnostic[]): void {
+  for (const host of hosts.filter(({ id }) => ids.includes(id))) {
+    // By real path, since hosts count a link to a skill and the skill as one.
+    const copies = new Map<string, string>();
+    for (const scope of scopes) {
+      for (const path of skillFolders(host, scope).map((folder) => `${folder}/${name}`))
+        if (scope.machine.kindOf(`${path}/SKILL.md`)) copies.set(scope.machine.resolve(path), shown(path, scope));
+    }
+    if (copies.size < 2) continue;
+    createLog([host.id], diagnostics).warning('seen-twice', {
+      message: `The skill \`${name}\` is duplicated, in ${listOf([...copies.values()])}.`,
+      fix: 'Nothing if other hosts need both places; otherwise uninstall or remove the copy that you do not want.',
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import type { Host, Instructions } from '../../hosts/install/host.js';
+import { bundleFolder, placeOf, placesOf, type Scope, skillFolders } from '../../hosts/install/places.js';
+import { hosts } from '../../hosts/install/rows.js';
+import { below, folderOf, isWithin } from '../../model/paths.js';
+import type { Item } from './receipt.js';
+
+/** The places that the hosts have in one scope, as the variables and links now stand. */
+export interface Layout {
+  /** Whether an install of the bundle could have put this item there. */
+  holds(item: Pick<Item, 'part' | 'name' | 'path' | 'entry'>, bundle: string): boolean;
+  mayMake(folder: string): boolean;
+}
+
+export const isOwnFile = ({ path }: Instructions): boolean => path.includes('<name>');
+
+/** A link in a cloned project must not lead us out of it, or into git's own files. */
+export function isInScope(path: string, { kind, root }: Scope): boolean {
+  return kind === 'user' || (path !== root && isWithin(root, path) && !/(^|\/)\.git(\/|$)/i.test(below(root, path)));
+}
+
+export function layoutOf(scope: Scope): Layout {
+  const { kind } = scope;
+  const skills = hosts.flatMap((host) => skillFolders(host, scope));
+  const commands = hosts.flatMap((host) => (host.commands ? placeOf(host.commands[kind], scope) : []));
+  const configs = (host: Host) => placesOf(host.mcp?.[kind], scope);
+  const instructions = (bundle: string, isOwn: boolean) =>
+    hosts.flatMap(({ instructions: { [kind]: files } }) =>
+      files && isOwnFile(files) === isOwn ? placesOf([files.path, ...(files.before ?? [])], scope, bundle) : [],
+    );
+  const isEntry = ({ path, entry, name }: Parameters<Layout['holds']>[0], host: Host, home?: string[]) =>
+    home !== undefined &&
+    JSON.stringify(entry?.key) === JSON.stringify([...home, name]) &&
+    configs(host).includes(path);
+
+  const fits: Layout['holds'] = (item, bundle) => {
+    const { part, path, entry } = item;
+    switch (part) {
+      case 'skill':
+        return !entry && skills.includes(folderOf(path));
+      case 'command':
+        return !entry && commands.includes(folderOf(path));
+      case 'files':
+        return !entry && path === bundleFolder(scope, bundle);
+      case 'server':
+        return hosts.some(
+          (host) => entry?.format === host.mcp?.format && isEntry(item, host, host.mcp && [host.mcp.table]),
+        );
+      case 'setting':
+        return entry?.format === 'json-list' && hosts.some((host) => isEntry(item, host, host.commands?.hide));
+      case 'instructions':
+        return (
+          (!entry || (entry.format === 'markdown' && entry.key.join('/') === bundle)) &&
+          instructions(bundle, !entry).includes(path)
+        );
+    }
+  };
+
+  const trees = [...skills, ...commands, posix.dirname(bundleFolder(scope, '_'))];
+  const leaves = [...trees, ...hosts.flatMap(configs), ...instructions('_', true), ...instructions('_', false)];
+  return {
+    holds: (item, bundle) => isInScope(item.path, scope) && fits(item, bundle),
+    mayMake: (folder) =>
+      isInScope(folder, scope) &&
+      (trees.some((tree) => isInScope(tree, scope) && isWithin(tree, folder)) ||
+        leaves.some((leaf) => isWithin(folder, leaf))),
+  };
+}

@@ -1,0 +1,108 @@
+import { configEntry, hashOfValue } from '../../formats/edit-config.js';
+import { placesOf } from '../../hosts/install/places.js';
+import { hosts } from '../../hosts/install/rows.js';
+import { textFile } from '../../model/tree.js';
+import { refuseEdited, refuseTaken, reportBackedUp, reportKept, reportNotRestored } from './conflicts.js';
+import type { Wanted } from './job.js';
+import { entryStanding, readFile, textOf } from './on-disk.js';
+import type { Item, Receipt } from './receipt.js';
+import {
+  displacedPath,
+  newDisplacedId,
+  type OpenConfig,
+  openConfig,
+  privateCopy,
+  replacedPath,
+  type Settled,
+  type Workbench,
+} from './workbench.js';
+
+type Entry = NonNullable<Item['entry']>;
+
+function open(item: Item | Wanted, { format, key }: Entry, old: Item | undefined, receipt: Receipt, bench: Workbench) {
+  const config = openConfig(item.path, item.hosts, receipt, bench);
+  const editor = configEntry(format, item.path, key);
+  const current = editor.get(config.text);
+  const { ours, edited, added } = entryStanding(current, old);
+
+  /** Records the change, and returns the item as it must stand in the receipt until the file is written. */
+  function record(base: Item, next: unknown, isOurs: boolean): Item {
+    const alone = (value: unknown) => editor.set('', value, []);
+    bench.edits.push({
+      path: item.path,
+      entry: key.join('.'),
+      kind: current === undefined ? 'added' : next === undefined ? 'removed' : 'changed',
+      before: ours.length > 0 ? Buffer.from(alone(current)) : undefined,
+      after: isOurs ? textFile(alone(next)) : undefined,
+    });
+    return { ...base, hashes: { '': hashOfValue(next ?? current) }, unsettled: { '': hashOfValue(current) } };
+  }
+
+  return { config, editor, current, isEdited: edited.length > 0, isTheirs: added.length > 0, record };
+}
+
+function copyAside(
+  item: Item | Wanted,
+  { found }: OpenConfig,
+  copy: string,
+  comesBack: boolean,
+  bench: Workbench,
+): void {
+  if (found && !bench.saves.some(({ path }) => path === copy))
+    bench.saves.push({ path: copy, after: privateCopy(found) });
+  reportBackedUp(item, copy, comesBack, bench);
+}
+
+/** Writes a server, a setting or a block into a file of the user's. */
+export function putEntry(
+  wanted: Wanted,
+  entry: Entry,
+  old: Item | undefined,
+  receipt: Receipt,
+  bench: Workbench,
+): Settled {
+  const { value, files: _, ...facts } = wanted;
+  const { config, editor, current, isEdited, isTheirs, record } = open(wanted, entry, old, receipt, bench);
+  // The user has made this setting already, and it stays theirs.
+  if (isTheirs && wanted.part === 'setting') return {};
+  // A block between our markers is ours to replace, receipt or not.
+  if (!bench.force && (isEdited || (isTheirs && entry.format !== 'markdown'))) {
+    (isEdited ? refuseEdited : refuseTaken)(wanted, '', bench);
+    return { final: old };
+  }
+  const displaced = isTheirs ? newDisplacedId() : old?.displaced;
+  if (isTheirs) copyAside(wanted, config, displacedPath(displaced ?? '', wanted, bench.scope), true, bench);
+  if (isEdited) copyAside(wanted, config, replacedPath(wanted.path, bench), false, bench);
+  const final = { ...facts, hashes: { '': hashOfValue(value) }, displaced };
+  if (hashOfValue(current) === hashOfValue(value)) return { final, meanwhile: final };
+  if (!config.found && config.text === '') config.text = seedOf(wanted.path, bench);
+  config.text = editor.set(config.text, value, config.openings);
+  return { final, meanwhile: record(final, value, true) };
+}
+
+function seedOf(path: string, { scope }: Workbench): string {
+  return hosts.find(({ mcp }) => mcp?.seed && placesOf(mcp[scope.kind], scope).includes(path))?.mcp?.seed ?? '';
+}
+
+/** Removes the entry if it still has the value that we gave it, and puts back the one that it displaced. */
+export function takeEntry(old: Item, entry: Entry, receipt: Receipt, bench: Workbench): Settled {
+  const { config, editor, current, isEdited, record } = open(old, entry, old, receipt, bench);
+  const copy = old.displaced && displacedPath(old.displaced, old, bench.scope);
+  if (isEdited && !bench.force) {
+    (bench.keepsEdits ? reportKept : refuseEdited)(old, '', bench);
+    if (copy && bench.keepsEdits) reportNotRestored(old, copy, bench);
+    return { final: { ...old, hosts: [], unsettled: undefined }, meanwhile: old };
+  }
+  if (isEdited) copyAside(old, config, replacedPath(old.path, bench), false, bench);
+  const saved = copy ? readFile(copy, bench.scope.machine) : undefined;
+  if (copy && saved) {
+    const original = textOf(saved, copy);
+    config.text = editor.restore(config.text, original, config.openings);
+    bench.drops.push({ path: copy, before: saved });
+    return { meanwhile: record(old, editor.get(original), false) };
+  }
+  if (copy) reportNotRestored(old, undefined, bench);
+  if (current === undefined) return { meanwhile: old };
+  config.text = editor.remove(config.text, config.openings);
+  return { meanwhile: record(old, undefined, false) };
+}
