@@ -1,3 +1,57 @@
 import type { Command } from 'commander';
+import { addCommand, finish } from '../command.js';
+import { createProgress } from '../terminal.js';
 
-export function addReleaseCommands(_program: Command): void {}
+interface Flags {
+  out?: string;
+  remote?: string;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export function addReleaseCommands(program: Command): void {
+  addCommand(program, 'pack [source]', 'write reproducible archives, their checksums and release notes', [
+    'hostpack pack',
+    'hostpack pack path/to/plugin --out /tmp/release',
+  ])
+    .option('--out <folder>', 'where the archives go', 'release')
+    .action(async (source: string | undefined, flags: Flags) => {
+      const progress = createProgress();
+      const [{ pack }, { describePack }] = await Promise.all([
+        import('../../commands/pack.js'),
+        import('../release-text.js'),
+      ]);
+      const result = await pack({ source, out: flags.out, onProgress: progress.update }).finally(progress.clear);
+      await finish(result, flags, () => (result.ok ? describePack(result) : ''));
+    });
+
+  addCommand(program, 'publish [source]', 'push one branch dist/<target> for each host that installs from git', [
+    'hostpack publish --dry-run',
+    'hostpack publish --remote upstream',
+  ])
+    .option('--remote <name>', 'the remote to push to, by name or URL', 'origin')
+    .option('--dry-run', 'make every check and show what would change, but push nothing')
+    .action(async (source: string | undefined, flags: Flags) => {
+      const progress = createProgress();
+      const [{ publish }, { describePublish }] = await Promise.all([
+        import('../../commands/publish.js'),
+        import('../release-text.js'),
+      ]);
+      const { remote, dryRun } = flags;
+      const result = await publish({ source, remote, dryRun, onProgress: progress.update }).finally(progress.clear);
+      await finish(result, flags, () => (result.ok ? describePublish(result) : ''));
+    });
+
+  addCommand(program, 'workflow [source]', 'write the GitHub Actions files for pull requests and tags', [
+    'hostpack workflow',
+    'git tag v1.2.0 && git push origin v1.2.0      # then releases that version',
+  ]).action(async (source: string | undefined, flags: Flags) => {
+    const progress = createProgress();
+    const [{ workflow }, { describeWorkflow }] = await Promise.all([
+      import('../../commands/workflow.js'),
+      import('../release-text.js'),
+    ]);
+    const result = await workflow({ source, onProgress: progress.update }).finally(progress.clear);
+    await finish(result, flags, () => (result.ok ? describeWorkflow(result) : ''));
+  });
+}

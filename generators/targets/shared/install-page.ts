@@ -14,7 +14,9 @@ const headings: Record<Route['from'], string> = {
 /** One route as Markdown. Steps that are not commands are our own sentences, with users' text in code spans. */
 export function describeRoute({ install, update, manual }: Route): string {
   const steps = (lines: string[]) =>
-    manual ? lines.map((line, index) => `${index + 1}. ${line}`).join('\n') : codeBlock(lines.join('\n'), 'sh');
+    manual
+      ? lines.map((line, index) => (lines.length > 1 ? `${index + 1}. ${line}` : line)).join('\n')
+      : codeBlock(lines.join('\n'), 'sh');
   return update.length === 0 ? steps(install) : `${steps(install)}\n\nTo update:\n\n${steps(update)}`;
 }
 

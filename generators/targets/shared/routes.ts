@@ -9,17 +9,26 @@ export function archiveName({ name, version }: Pick<Origin, 'name' | 'version'>,
   return `${name}-${target}-${version}.tar.gz`;
 }
 
-/** `owner/repo`, for a repository on GitHub. */
-export function githubPath(url: string | undefined): string | undefined {
-  return /^(?:https?:\/\/|git@|ssh:\/\/git@|git\+https:\/\/)?(?:www\.)?github(?:\.com[/:]|:)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(
-    url ?? '',
-  )?.[1];
+const githubUrl =
+  /^(?:(?:(?:git\+)?(?:https?|ssh|git):\/\/)?(?:git@)?(?:www\.)?github\.com[/:]|github:)([\w.-]+\/[\w.-]+?)(?:\.git)?(?:[/#?].*)?$/i;
+
+/** `owner/repo`, for a repository on GitHub. Manifests also name a folder's page there, or use npm's shorthand. */
+export function githubPath(url = ''): string | undefined {
+  return (githubUrl.exec(url) ?? /^([\w-]+\/[\w.-]+?)(?:\.git)?$/.exec(url))?.[1];
 }
 
-/** Installers take an address that does not end in `.git` for a web page or a file. */
+/** The address for `git clone`. Not every server takes both spellings, so `.git` is neither added nor removed. */
 export function cloneUrl(url: string): string {
   const path = githubPath(url);
-  return path ? `https://github.com/${path}.git` : url.replace(/^git\+/, '').replace(/(\.git)?\/?$/, '.git');
+  return path ? `https://github.com/${path}.git` : url.replace(/^git\+|\/?(#.*)?$/g, '');
+}
+
+/** The same text for the SSH and the web address of one repository. */
+export function repositoryKey(url: string): string {
+  return cloneUrl(url)
+    .replace(/^(\w+:\/\/)?([^/@]*@)?|\.git$/g, '')
+    .replace(/:(\d+\/)?/, '/')
+    .toLowerCase();
 }
 
 export interface Installer {
@@ -40,7 +49,8 @@ export function installerRoutes(
 ): Route[] {
   const folder: Route = { from: 'folder', install: install('./'), update: [] };
   if (url === undefined) return [folder];
-  const clone = cloneUrl(url);
+  // An installer with no `--ref` takes an address that does not end in `.git` for a web page or a file.
+  const clone = ref || url.includes('/_git/') ? cloneUrl(url) : cloneUrl(url).replace(/(\.git)?$/, '.git');
   const branch = ref ? `${shellWord(clone)} ${ref} ${branchOf(target)}` : shellWord(`${clone}#${branchOf(target)}`);
   const root: Route[] =
     fromRoot && hasRoot ? [{ from: 'root', install: install(shellWord(githubPath(url) ?? clone)), update }] : [];

@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { writeArchive } from '../io/archive.js';
+import { openDiskFolder } from '../io/disk-folder.js';
+import { withLock } from '../io/lock.js';
+import { pathBelow, realPath } from '../io/real-path.js';
+import { makeScratch, removeScratch } from '../io/scratch.js';
+import { defaultSource, findSource, type OpenSource } from '../io/source-folder.js';
+import { makeFolder, moveFile, removeFiles, replaceFile, writeFiles } from '../io/write-files.js';
+import { createLog, hasErrors, type Log, type Outcome, Refusal, settle } from '../model/diagnostic.js';
+import type { Manifest } from '../model/project.js';
+import { lockFile, pendingRecordFile, recordFile } from '../model/source-folder.js';
+import { type FileData, type Tree, textFile } from '../model/tree.js';
+import { count } from '../model/wording.js';
+import { archivesOf, checksums, checksumsFile, notesFile, releaseNotes } from '../plan/assets.js';
+import { planPack } from '../plan/pack.js';
+import { type CompileOptions, compile } from './compile.js';
+import { checkOutputFolder } from './output.js';
+
+export interface PackOptions extends Pick<CompileOptions, 'source' | 'onProgress'> {
+  /** Default: `release`. */
+  out?: string;
+}
+
+export interface PackResult extends Outcome {
+  name?: string;
+  version?: string;
+  out: string;
+  /** The files to attach to a release. Only the checksums have no target. */
+  assets: { path: string; target?: string; sha256: string }[];
+  /** The path of the release notes. */
+  notes?: string;
+  /** The files of an earlier run that are no part of this release. */
+  removed: string[];
+}
+
+const githubAssetLimit = 1000;
+
+export async function pack(options: PackOptions = {}): Promise<PackResult> {
+  const { out = 'release', onProgress } = options;
+  const source = findSource(options.source ?? defaultSource());
+  const log = createLog();
+  const result: PackResult = { ok: false, diagnostics: [], out, assets: [], removed: [] };
+  let staging: string | undefined;
+  try {
+    checkOutputFolder(out, source);
+    const { ok, diagnostics, project, folder, bundles } = await compile({ source, onProgress }, { outputs: [out] });
+    Object.assign(result, { diagnostics, name: project?.manifest.name, version: project?.manifest.version });
+    if (folder) checkNotSource(out, folder);
+    if (!ok || !project) return result;
+
+    staging = makeScratch('pack');
+    const files = new Map<string, FileData>();
+    const assets: PackResult['assets'] = [];
+    const addAsset = (name: string, file: FileData, target?: string) => {
+      files.set(name, file);
+      assets.push({ path: join(out, name), target, sha256: file.hash });
+    };
+    for (const { target, format, tree, name, copies } of bundles.flatMap(archivesOf)) {
+      onProgress?.(`Packing ${name}`);
+      const file = await writeArchive(join(staging, name), format, tree);
+      for (const each of [name, ...copies]) addAsset(each, file, target);
+    }
+    addAsset(checksumsFile, textFile(checksums(files)));
+    files.set(notesFile, textFile(releaseNotes(project.manifest, bundles)));
+    if (assets.length > githubAssetLimit) {
+      log.warning('too-many-assets', {
+        message: `The release has ${count(assets.length, 'file')}, and GitHub attaches at most 1,000 to one.`,
+        fix: 'Leave `claude-ai`, which takes a zip for each skill, out of `targets`.',
+      });
+    }
+    const removed = await writeRelease(out, project.manifest, files, log);
+    if (removed) Object.assign(result, { assets, removed, notes: join(out, notesFile) });
+  } catch (thrown) {
+    log.diagnostics.push(settle(thrown));
+  } finally {
+    if (staging) removeScratch(staging);
+  }
+  return { ...result, ok: !hasErrors(log.diagnostics), diagnostics: [...log.diagnostics, ...result.diagnostics] };
+}
+
+/** Our record would take a folder of the author's out of every bundle, from now on. */
+function checkNotSource(out: string, { root }: OpenSource): void {
+  const folder = realPath(out);
+  if (pathBelow(root, folder) === undefined) return;
+  const files = openDiskFolder(folder).filesBelow('');
+  if (files.includes(recordFile) || files.includes(pendingRecordFile)) return;
+  if (files.every((file) => file.startsWith('.'))) return;
+  throw new Refusal('bad-output-folder', {
+    message: `The output folder ${out} lies in the source and holds other files, which would no longer ship.`,
+    fix: 'Choose another folder with --out.',
+  });
+}
+
+/** Returns what it removed, or nothing when it may not write. The record goes first, as in a build. */
+async function writeRelease(out: string, manifest: Manifest, files: Tree, log: Log): Promise<string[] | undefined> {
+  const folder = realPath(out);
+  const removeIfUnused = makeFolder(folder);
+  const show = (path: string) => join(out, path);
+  return withLock(join(folder, lockFile), () => {
+    const { changes, record } = planPack(manifest, files, { disk: openDiskFolder(folder), show }, log);
+    if (hasErrors(log.diagnostics)) return undefined;
+    removeFiles(folder, changes);
+    replaceFile(join(folder, pendingRecordFile), record);
+    writeFiles(folder, changes);
+    moveFile(join(folder, pendingRecordFile), join(folder, recordFile));
+    return changes.flatMap(({ kind, path }) => (kind === 'removed' ? show(path) : []));
+  }).finally(removeIfUnused);
+}

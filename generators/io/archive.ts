@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { TarArchive, ZipArchive } from 'archiver';
+import { type FileData, sortedEntries, type Tree } from '../model/tree.js';
+import { bytesOf } from './content.js';
+
+/** Any fixed date would do. Zip holds none before 1980, and GNU tar warns of 1970. */
+const date = new Date('2000-01-01T00:00:00Z');
+/** zlib names the system that it runs on in this byte of a gzip header. */
+const systemByte = { offset: 9, unix: 3 };
+
+/** Writes an archive whose bytes depend on the tree alone, holding one file in memory at a time. */
+export async function writeArchive(path: string, format: 'tar.gz' | 'zip', tree: Tree): Promise<FileData> {
+  const archive = format === 'zip' ? new ZipArchive() : new TarArchive({ gzip: true });
+  const hash = createHash('sha256');
+
+  async function* digested(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let isHeader = format === 'tar.gz';
+    for await (const chunk of chunks) {
+      if (isHeader) chunk[systemByte.offset] = systemByte.unix;
+      isHeader = false;
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+
+  async function addFiles(): Promise<void> {
+    for (const [name, file] of sortedEntries(tree)) {
+      const bytes = bytesOf(file);
+      const added = once(archive, 'entry');
+      archive.append(bytes, { name, date, mode: file.executable ? 0o755 : 0o644 });
+      await added;
+    }
+    await archive.finalize();
+  }
+
+  await Promise.all([pipeline(archive, digested, createWriteStream(path)), addFiles()]).finally(() =>
+    archive.destroy(),
+  );
+  return { copyOf: path, hash: hash.digest('hex'), executable: false };
+}

@@ -1,0 +1,60 @@
+import type { Change } from '../model/disk.js';
+import type { BranchCommit } from '../model/publication.js';
+import type { Tree } from '../model/tree.js';
+import { bytesOf } from './content.js';
+import type { Git } from './git.js';
+
+export interface NewCommit {
+  tree: Tree;
+  message: string;
+  parent?: string;
+}
+
+/** fast-import needs a ref to commit to. It is reset after each commit, so it is never written. */
+const unusedRef = 'refs/hostpack/publish';
+
+/**
+ * Stores commits that no ref names, and returns them in order. fast-import takes bytes as they are, past every filter
+ * and line-end setting, and needs neither an index nor a work tree.
+ */
+export async function storeCommits(git: Git, commits: readonly NewCommit[]): Promise<BranchCommit[]> {
+  if (commits.length === 0) return [];
+  const identity = await git.attempt(['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']);
+  const committer = identity.ok
+    ? identity.stdout.trim()
+    : `hostpack <hostpack@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+  const ids = (await git.run(['fast-import', '--quiet', '--done'], importStream(commits, committer))).split('\n');
+  const trees = (await git.run(['rev-parse', ...ids.map((id) => `${id}^{tree}`)])).split('\n');
+  return commits.map(({ message }, index) => ({ id: ids[index] ?? '', tree: trees[index] ?? '', message }));
+}
+
+function* importStream(commits: readonly NewCommit[], committer: string): Generator<string | Buffer> {
+  const marks = new Map<string, number>();
+  let lastMark = 0;
+  for (const { tree, message, parent } of commits) {
+    const entries: string[] = [];
+    for (const [path, file] of tree) {
+      if (!marks.has(file.hash)) {
+        const bytes = bytesOf(file);
+        marks.set(file.hash, ++lastMark);
+        yield Buffer.concat([Buffer.from(`blob\nmark :${lastMark}\ndata ${bytes.length}\n`), bytes]);
+      }
+      // A bundle's paths hold no quote, backslash or line end.
+      entries.push(`M ${file.executable ? '100755' : '100644'} :${marks.get(file.hash)} "${path}"\n`);
+    }
+    yield `commit ${unusedRef}\nmark :${++lastMark}\ncommitter ${committer}\n`;
+    yield `data ${Buffer.byteLength(message)}\n${message}\n${parent ? `from ${parent}\n` : ''}`;
+    yield `deleteall\n${entries.join('')}\nget-mark :${lastMark}\nreset ${unusedRef}\n\n`;
+  }
+  yield 'done\n';
+}
+
+/** What a commit changes, against another commit or else its parent. */
+export async function changesIn(git: Git, commit: string, since?: string): Promise<Pick<Change, 'path' | 'kind'>[]> {
+  const options = ['-z', '-r', '--root', '--no-commit-id', '--no-renames', '--name-status'];
+  const listing = await git.run(['diff-tree', ...options, ...(since ? [since] : []), commit, '--']);
+  return [...listing.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status, path = '']) => ({
+    path,
+    kind: status === 'A' ? 'added' : status === 'D' ? 'removed' : 'changed',
+  }));
+}

@@ -1,0 +1,73 @@
+import { codeSpan, plainMarkdown } from '../formats/markdown.js';
+import type { Manifest } from '../model/project.js';
+import type { Bundle } from '../model/target.js';
+import { type FileData, sortedEntries, type Tree } from '../model/tree.js';
+import { listOf } from '../model/wording.js';
+import { describeRoute } from '../targets/shared/install-page.js';
+import { archiveName } from '../targets/shared/routes.js';
+
+export const checksumsFile = 'SHA256SUMS';
+export const notesFile = 'RELEASE_NOTES.md';
+
+export interface Archive {
+  target: string;
+  format: 'tar.gz' | 'zip';
+  tree: Tree;
+  name: string;
+  /** Further names for the same bytes. */
+  copies: string[];
+}
+
+/** Among several assets Gemini takes the first whose name starts with its platform, and else none. */
+const geminiPlatforms = ['darwin', 'linux', 'win32'];
+
+export function archivesOf({ target: { id, archive }, tree, origin }: Bundle): Archive[] {
+  if (archive === 'tar.gz') {
+    const copies = id === 'gemini' ? geminiPlatforms.map((platform) => `${platform}.${origin.name}.tar.gz`) : [];
+    return [{ target: id, format: archive, tree, name: archiveName(origin, id), copies }];
+  }
+  const folders = new Map<string, Map<string, FileData>>();
+  for (const [path, file] of tree) {
+    const folder = path.slice(0, path.indexOf('/'));
+    const inner = archive === 'zip' ? path : path.slice(folder.length + 1);
+    folders.set(folder, (folders.get(folder) ?? new Map()).set(inner, file));
+  }
+  return sortedEntries(folders).map(([folder, files]) => ({
+    target: id,
+    format: 'zip',
+    tree: files,
+    name: `${origin.name}-${folder}-${origin.version}.${archive}`,
+    copies: [],
+  }));
+}
+
+/** In the form that `sha256sum --check` reads. */
+export function checksums(assets: Tree): string {
+  return sortedEntries(assets)
+    .map(([name, { hash }]) => `${hash}  ${name}\n`)
+    .join('');
+}
+
+/** Hosts would never fetch a pre-release: it moves no branch, and is not the latest release. */
+export function isPreRelease(version: string): boolean {
+  return /^[^+]*-/.test(version);
+}
+
+const assetsNamed = 10;
+
+/** For each host, the best way to install this version. */
+export function releaseNotes({ name, version, description }: Manifest, bundles: readonly Bundle[]): string {
+  const sections = bundles.map((bundle) => {
+    const { target, origin } = bundle;
+    const [route] = target.routes(isPreRelease(version) ? { ...origin, url: undefined } : origin);
+    const names = archivesOf(bundle).map((archive) => codeSpan(archive.name));
+    const files = names.length > assetsNamed ? `the \`.${target.archive}\` files` : listOf(names);
+    const download = {
+      archive: [`Download ${files}.`],
+      folder: [`Unpack ${files} into a new folder, and go there.`],
+    }[route?.from as string];
+    return [`## In ${target.host}`, ...(download ?? []), ...(route ? [describeRoute(route)] : [])].join('\n\n');
+  });
+  const title = `# ${plainMarkdown(`${name} ${version}`)}`;
+  return `${[title, plainMarkdown(description), ...sections].filter(Boolean).join('\n\n')}\n`;
+}
