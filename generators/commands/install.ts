@@ -119,7 +119,11 @@ function installedPaths(scope: Scope, source: string): string[] {
 
 async function pickHosts(scope: Scope, { targets = [], choose }: InstallOptions) {
   const possible = hosts.filter((host) => hasScope(host, scope.kind));
-  const present = () => possible.filter((host) => isPresent(host, scope.machine));
+  const present = () => {
+    const { made } = readReceipt({ ...scope, kind: 'user', root: scope.machine.home });
+    const ours = new Set([...made.folders, ...made.files]);
+    return possible.filter((host) => isPresent(host, scope.machine, ours));
+  };
   const idsOf = (some: Host[]) => some.map(({ id }) => id);
   if (targets.length > 0) return { named: targets, detected: targets.includes(allHosts) ? idsOf(present()) : [] };
   const detected = idsOf(present());

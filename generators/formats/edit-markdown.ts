@@ -43,12 +43,17 @@ export function markdownEditor(file: string, [name = '']: readonly string[]): Ed
 function markerLines(text: string, begin: string, end: string): (Span & { text: string })[] {
   const marks: (Span & { text: string })[] = [];
   let fence: { opening: string; marksBefore: number } | undefined;
+  // A fence that any bundle's block leaves open ends with that block.
+  let block: string | undefined;
   let start = 0;
   for (const whole of text.split('\n')) {
-    const line = whole.replace(/\r$/, '');
+    const line = whole.replace(/\r+$/, '');
     const [, run, info] = /^ {0,3}(`{3,}|~{3,})(.*)/.exec(line) ?? [];
+    const [, name, edge] = /^<!-- (\S+):(begin|end) -->$/.exec(line.trim()) ?? [];
+    if (edge === 'begin' && !fence) block = name;
+    if (edge === 'end' && name === block) block = undefined;
     if ([begin, end].includes(line.trim())) marks.push({ start, end: start + line.length, text: line.trim() });
-    else if (run && marks.at(-1)?.text !== begin) {
+    else if (run && block === undefined && marks.at(-1)?.text !== begin) {
       if (!fence) fence = { opening: run, marksBefore: marks.length };
       else if (run.startsWith(fence.opening) && !info?.trim()) {
         marks.length = fence.marksBefore;

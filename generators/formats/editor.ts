@@ -36,16 +36,18 @@ export function appendLines(text: string, lines: string): string {
   const eol = lineEndOf(text);
   const added = lines.replaceAll('\n', eol);
   if (text === '') return added + eol;
-  const at = text.length - (text.endsWith('\r\n') ? 2 : text.endsWith('\n') ? 1 : 0);
+  let at = text.length - (text.endsWith('\n') ? 1 : 0);
+  while (text[at - 1] === '\r') at--;
   return splice(text, { start: at, end: at }, eol + eol + added);
 }
 
 /** Removes whole lines, given without their last line end, and the blank line that sets them off. */
 export function cutLines(text: string, { start, end }: Span): string {
   if (start === 0) return text.slice(end).replace(/^(\r?\n){1,2}/, '');
-  const eol = text[start - 2] === '\r' ? '\r\n' : '\n';
-  const isSetOff = text.endsWith(eol + eol, start) && /^(\r?\n){0,2}$|^\r?\n\r?\n/.test(text.slice(end, end + 4));
-  return splice(text, { start: start - eol.length * (isSetOff ? 2 : 1), end });
+  const isFollowedAtOnce = /^\r*\n[^\r\n]/.test(text.slice(end));
+  const [lead = ''] =
+    (isFollowedAtOnce ? /\r?\n$/ : /(\r?\n){1,2}$/).exec(text.slice(Math.max(0, start - 4), start)) ?? [];
+  return splice(text, { start: start - lead.length, end });
 }
 
 export function noRoom(key: readonly string[], kind: string, at: Position): Refusal {

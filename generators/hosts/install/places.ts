@@ -112,9 +112,14 @@ export function hasScope(host: Host, kind: ScopeKind): boolean {
   return (host.skills[kind] ?? host.mcp?.[kind]) !== undefined;
 }
 
-export function isPresent({ detect }: Host, machine: Machine): boolean {
-  const exists = (template: Template) => machine.kindOf(expand(template, machine) ?? '') !== undefined;
-  return Boolean(detect.paths?.some(exists) || detect.programs?.some(machine.hasProgram));
+/** `ours` are the paths that installs made, which are no sign of a host unless they have gained something else. */
+export function isPresent({ detect }: Host, machine: Machine, ours: ReadonlySet<string>): boolean {
+  const isSign = (template: Template) => {
+    const path = machine.resolve(expand(template, machine) ?? '');
+    if (!ours.has(path)) return machine.kindOf(path) !== undefined;
+    return machine.namesIn(path).some((name) => !ours.has(`${path}/${name}`));
+  };
+  return Boolean(detect.paths?.some(isSign) || detect.programs?.some(machine.hasProgram));
 }
 
 /** A path as people write it: from the project's folder, or from `~`. */

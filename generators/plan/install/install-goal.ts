@@ -1,11 +1,11 @@
 import { hasScope, type Scope } from '../../hosts/install/places.js';
 import { allHosts, hosts } from '../../hosts/install/rows.js';
 import type { Project } from '../../model/project.js';
-import type { Job } from './job.js';
+import { type Job, want } from './job.js';
 import { layoutOf } from './layout.js';
 import { placeBundle } from './place-bundle.js';
 import type { Goal } from './plan.js';
-import { hostsOf, idOf, type Receipt } from './receipt.js';
+import { hostsOf, type Item, idOf, type Receipt } from './receipt.js';
 
 export interface Request {
   project: Project;
@@ -23,9 +23,10 @@ export interface Request {
 export function installGoal({ project, named, detected, force }: Request, receipt: Receipt, scope: Scope): [Goal, Job] {
   const { name, version } = project.manifest;
   const old = receipt.bundles.find((bundle) => bundle.name === name)?.items ?? [];
-  const layout = layoutOf(scope);
-  const elsewhere = new Set(old.filter((item) => !layout.holds(item, name)));
-  const away = hostsOf([...elsewhere]);
+  const movable = scope.kind === 'user' ? hosts.filter(({ id }) => old.some((item) => item.hosts.includes(id))) : [];
+  const layouts = new Map(movable.map((host) => [host.id, layoutOf(scope, [host])]));
+  const isElsewhere = (item: Item, id: string) => layouts.get(id)?.holds(item, name) === false;
+  const away = old.flatMap((item) => item.hosts.filter((id) => isElsewhere(item, id)));
   const ids = new Set([...named, ...detected, ...hostsOf(old).filter((id) => !away.includes(id))]);
   const job: Job = {
     project,
@@ -42,12 +43,10 @@ export function installGoal({ project, named, detected, force }: Request, receip
   placeBundle(job);
 
   const untouched = old.flatMap((item) => {
-    const others = item.hosts.filter((id) => !ids.has(id));
+    const others = item.hosts.filter((id) => !ids.has(id) || isElsewhere(item, id));
     const wanted = job.wanted.get(idOf(item));
-    if (wanted) wanted.hosts = [...wanted.hosts, ...others];
-    if (wanted) return [];
-    if (elsewhere.has(item) || item.hosts.length === 0) return item;
-    return others.length > 0 ? { ...item, hosts: others } : [];
+    if (wanted) want(job, { ...wanted, hosts: others });
+    return wanted || (others.length === 0 && item.hosts.length > 0) ? [] : { ...item, hosts: others };
   });
   return [{ name, version, wanted: [...job.wanted.values()], untouched, force, keepsEdits: false }, job];
 }

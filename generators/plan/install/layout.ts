@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Host, Instructions } from '../../hosts/install/host.js';
 import { bundleFolder, placeOf, placesOf, type Scope, skillFolders } from '../../hosts/install/places.js';
-import { hosts } from '../../hosts/install/rows.js';
+import { hosts as everyHost } from '../../hosts/install/rows.js';
 import { below, folderOf, isWithin } from '../../model/paths.js';
 import type { Item } from './receipt.js';
 
@@ -19,7 +19,7 @@ export function isInScope(path: string, { kind, root }: Scope): boolean {
   return kind === 'user' || (path !== root && isWithin(root, path) && !/(^|\/)\.git(\/|$)/i.test(below(root, path)));
 }
 
-export function layoutOf(scope: Scope): Layout {
+export function layoutOf(scope: Scope, hosts: readonly Host[] = everyHost): Layout {
   const { kind } = scope;
   const skills = hosts.flatMap((host) => skillFolders(host, scope));
   const commands = hosts.flatMap((host) => (host.commands ? placeOf(host.commands[kind], scope) : []));

@@ -32,6 +32,10 @@ function placeLooseFiles(job: Job): void {
   const named = project.servers.flatMap(valuesOf).flatMap(pathsBelowRoot);
   if (named.some((path) => isWithin('/skills', followPath(path, draft)))) addSkills(draft);
   addLooseFiles(draft);
+  // A source that is installed into itself has our files, and the user's configs, among its own.
+  const placed = new Set([...job.wanted.values()].map(({ path }) => path));
+  for (const [path, file] of draft.tree)
+    if ('copyOf' in file && placed.has(scope.machine.resolve(file.copyOf))) draft.tree.delete(path);
   if (project.servers.some((server) => usesFolder(server, 'data')))
     draft.tree.set(`${dataFolder}/.gitignore`, textFile('*\n!.gitignore\n'));
   const { name } = project.manifest;

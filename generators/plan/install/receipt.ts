@@ -94,15 +94,33 @@ export function readReceipt(scope: Scope): Receipt {
   const parsed = receiptSchema.safeParse(data);
   if (!parsed.success || data.format !== format)
     throw refusal(`The receipt is not valid, at \`${parsed.error?.issues[0]?.path.join('.') ?? 'format'}\`.`);
-  if (scope.kind === 'user') return parsed.data;
+  if (scope.kind === 'user') return relinked(parsed.data, scope);
   const outside = (path: string) => refusal(`The receipt names ${path}, which is no place where a host keeps that.`);
-  const receipt = mapPaths(parsed.data, (path) => {
+  const absolute = mapPaths(parsed.data, (path) => {
     if (leavesFolder(path)) throw outside(path);
     return posix.join(scope.root, path);
   });
+  const receipt = relinked(absolute, scope);
   const stray = strayPath(receipt, layoutOf(scope));
   if (stray !== undefined) throw outside(below(scope.root, stray));
   return receipt;
+}
+
+/** The user may since have moved a config or a skills folder, and left a link in its place. */
+function relinked({ bundles, made }: Receipt, { machine: { resolve } }: Scope): Receipt {
+  const moved = (item: Item): Item => ({
+    ...item,
+    path: item.entry ? resolve(item.path) : posix.join(resolve(posix.dirname(item.path)), posix.basename(item.path)),
+  });
+  const isInPlace = (path: string) => resolve(path) === path;
+  return {
+    bundles: bundles.map((bundle) => ({ ...bundle, items: bundle.items.map(moved) })),
+    made: {
+      folders: made.folders.filter(isInPlace),
+      files: made.files.filter(isInPlace),
+      openings: made.openings.map((opening) => ({ ...opening, path: resolve(opening.path) })),
+    },
+  };
 }
 
 /** Anyone may have written a project's receipt. Files and openings need no check: only an item's own are ever used. */
