@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { probes } from '../hosts/probes/index.js';
-import { defaultSource } from '../io/source-folder.js';
+import { defaultSource, findSource } from '../io/source-folder.js';
 import { findProgram } from '../io/spawn.js';
 import { createLog, type Diagnostic, hasErrors, type Outcome, settle, UsageError } from '../model/diagnostic.js';
 import type { Environment } from '../model/program.js';
 import type { Tree } from '../model/tree.js';
 import type { Failure, HostResult, ServerResult } from '../model/verdict.js';
-import { listOf } from '../model/wording.js';
 import { targetIds } from '../targets/index.js';
 import { type Compilation, type CompileOptions, compile } from './compile.js';
 import { verifyHost } from './verify/host.js';
@@ -47,18 +46,10 @@ const fixes: Partial<Record<Failure['code'], string>> = {
 
 /** Installs each bundle in its real host, under a scratch home, and compares what loads with the source. */
 export async function verify(options: VerifyOptions = {}, { damage }: VerifyContext = {}): Promise<VerifyResult> {
-  const {
-    source = defaultSource(),
-    targets,
-    live,
-    timeout = 180,
-    env = process.env,
-    signal,
-    onStep,
-    onProgress,
-  } = options;
+  const { targets, live, timeout = 180, env = process.env, signal, onStep, onProgress } = options;
   if (!(timeout > 0 && timeout <= longestTimeout))
     throw new UsageError(`The timeout must be above 0 and at most ${longestTimeout} seconds.`);
+  const source = findSource(options.source ?? defaultSource());
   const compilation = await compile({ source, targets, onProgress });
   const { project, bundles, skipped, diagnostics } = compilation;
   if (!compilation.ok || !project) return { ok: false, diagnostics, hosts: [], servers: [] };
@@ -114,7 +105,7 @@ function skip(target: string, { skipped }: Compilation): HostResult {
               : 'its bundle was not built; see the warnings',
         }
       : { reason: `\`${probe.program}\` is not on PATH`, install: `npm install -g ${probe.package}` };
-  return { target, version: null, status: 'skipped', checked: {}, notChecked: [], failures: [], extra: [], ...why };
+  return { target, version: null, status: 'skipped', checked: {}, notChecked: [], failures: [], warnings: [], ...why };
 }
 
 function diagnose(hosts: HostResult[], servers: ServerResult[], { targets, signal }: VerifyOptions): Diagnostic[] {
@@ -129,13 +120,14 @@ function diagnose(hosts: HostResult[], servers: ServerResult[], { targets, signa
       createLog(concerned, run.diagnostics).error(code, finding);
     }
   };
-  for (const { target, status, failures, extra, reason, install } of hosts) {
+  for (const { target, status, failures, warnings, reason, install } of hosts) {
     const log = createLog([target], run.diagnostics);
     report(failures, [target]);
-    if (extra.length > 0) {
-      const message = `The host also loaded ${listOf(extra.map((name) => `\`${name}\``))}, which the source does not declare as a skill.`;
-      log.warning('loaded-extra', { message, fix: 'If that is not meant, rename the file or name it in `exclude`.' });
-    }
+    for (const message of warnings)
+      log.warning('undeclared-skill', {
+        message,
+        fix: 'If that is not meant, rename the file or name it in `exclude`.',
+      });
     if (status === 'skipped' && targets) {
       log.error('not-verified', {
         message: `The target \`${target}\` was asked for, but skipped: ${reason}.`,

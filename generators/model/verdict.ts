@@ -21,8 +21,8 @@ export interface HostResult {
   >;
   notChecked: string[];
   failures: Failure[];
-  /** Skills that the host loaded and the source does not declare. */
-  extra: string[];
+  /** What the host made of files that the source does not declare as skills. */
+  warnings: string[];
   /** Why it was skipped. */
   reason?: string;
   /** The command that installs an absent host. */

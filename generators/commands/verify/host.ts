@@ -35,7 +35,7 @@ export async function verifyHost(
     checked: {},
     notChecked: [],
     failures: [],
-    extra: [],
+    warnings: [],
   };
 
   async function inspect(sandbox: OpenSandbox, standIns: StandIns, begin: (step: string) => void): Promise<Comparison> {
@@ -88,6 +88,7 @@ export async function verifyHost(
       standIns.close();
     }
     result.failures = result.failures.map((failure) => tidyFailure(failure, hide));
+    result.warnings = result.warnings.map(hide);
   });
   return { ...result, status: result.failures.length === 0 ? 'passed' : 'failed' };
 }

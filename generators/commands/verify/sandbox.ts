@@ -32,6 +32,7 @@ export async function openSandbox(outer: Environment, parent?: string): Promise<
   });
   const started: Conversation[] = [];
   let folder = '';
+  let launches = 0;
   const controller = new AbortController();
   const { signal } = controller;
 
@@ -56,7 +57,11 @@ export async function openSandbox(outer: Environment, parent?: string): Promise<
     const env = { ...cleanEnvironment(outer, home, temporary), ...hostEnvironment(home, server.url) };
     const start: Sandbox['start'] = (program, args, options = {}) => {
       if (signal.aborted) throw new HostFailure(signal.reason);
-      const conversation = startProgram(program, args, options.cwd ?? workspace, { ...env, ...options.env });
+      const conversation = startProgram(program, args, {
+        cwd: options.cwd ?? workspace,
+        env: { ...env, ...options.env },
+        log: join(folder, `stderr-${++launches}.log`),
+      });
       started.push(conversation);
       return conversation;
     };

@@ -118,7 +118,7 @@ export function converse(sandbox: Sandbox, program: string, args: readonly strin
       }
       unread += text;
       for (let taken = framing.take(unread); taken; taken = framing.take(unread)) {
-        messages.push(asData(parseJson(taken[0])));
+        if (taken[0].startsWith('{')) messages.push(asData(parseJson(taken[0])));
         unread = taken[1];
       }
     }

@@ -18,6 +18,8 @@ const extensionList = z.array(
   }),
 );
 
+/** The debug log prints each error twice, and only the second is followed by its details. */
+const echoes = /^(.+)\r?\n\[ERROR\] (?=\1)|\r/gm;
 /** A failure in the debug log, with the next line where the first one leads into it. */
 const loggedFailure =
   /^(?:\[(?:FileCommandLoader|ExtensionManager|MCP error)\]|Invalid hook|Failed to (?:load|parse) (?:skill|extension)).*?(?::\n.*|$)/gm;
@@ -42,7 +44,7 @@ export const gemini: Probe = {
     // This lists the files that the loader found, and the loader logs each that it then refuses.
     const firstRequest = sandbox.model.requests.length;
     const turn = await succeed(sandbox, 'gemini', ['--debug', '-p', '/commands list']);
-    const logged = [...new Set(turn.stderr.replaceAll('\r', '').match(loggedFailure))];
+    const logged = [...new Set(turn.stderr.replace(echoes, '').match(loggedFailure))];
     const heading = turn.stdout.split(/^### /m).find((section) => section.startsWith(`Extension: ${name} `)) ?? '';
     const files = [...heading.matchAll(/^- (.+)\.toml\r?$/gm)].map(([, file = '']) => file);
     const isRefused = (file: string) =>

@@ -24,7 +24,7 @@ export interface Evidence extends Surroundings {
   visits: Visit[];
 }
 
-export type Comparison = Pick<HostResult, 'checked' | 'notChecked' | 'failures' | 'extra'>;
+export type Comparison = Pick<HostResult, 'checked' | 'notChecked' | 'failures' | 'warnings'>;
 
 const entities = { '&lt;': '<', '&gt;': '>', '&quot;': '"', '&amp;': '&' };
 /** Copilot's own names for two of Claude Code's events. */
@@ -45,7 +45,7 @@ function eventKey(event: string): string {
 export function compare(evidence: Evidence): Comparison {
   const { bundle, loaded, declared } = evidence;
   const { skills, commands, agents } = bundle.contents;
-  const result: Comparison = { checked: {}, notChecked: [...declared.withheld], failures: [], extra: [] };
+  const result: Comparison = { checked: {}, notChecked: [...declared.withheld], failures: [], warnings: [] };
   compareParts('skill', skills, loaded.skills, evidence, result);
   compareDescriptions(evidence, result);
   compareParts('command', commands, loaded.commands, evidence, result);
@@ -55,10 +55,16 @@ export function compare(evidence: Evidence): Comparison {
   compareInstructions(evidence, result);
   for (const reason of loaded.errors) {
     if (result.failures.some((failure) => failure.reason?.includes(reason))) continue;
-    result.failures.push({ code: 'not-loaded', message: 'The host reports a part that it could not load.', reason });
+    // Every declared skill is accounted for, so this is about a support file, such as a template for skills.
+    if (reason.includes('SKILL.md')) result.warnings.push(`The host complains of a file that is no skill: ${reason}`);
+    else
+      result.failures.push({ code: 'not-loaded', message: 'The host reports a part that it could not load.', reason });
   }
   const known = new Set([...skills, ...commands].map(({ name }) => name));
-  result.extra = loaded.skills.flatMap(({ name }) => (known.has(name) ? [] : name));
+  for (const { name } of loaded.skills) {
+    if (!known.has(name))
+      result.warnings.push(`The host also loads \`${name}\`, which the source does not declare as a skill.`);
+  }
   return result;
 }
 
