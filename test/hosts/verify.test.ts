@@ -6,7 +6,7 @@ import { bytesOf } from '../../generators/io/content.js';
 import { listenOnLoopback } from '../../generators/io/loopback.js';
 import { textFile } from '../../generators/model/tree.js';
 import { projectRoot, readFiles, scratch } from '../support/files.js';
-import { hostpack } from '../support/run.js';
+import { git, hostpack } from '../support/run.js';
 import { manifest, skill } from '../support/sources.js';
 import { openHome } from './support/hosts.js';
 
@@ -82,6 +82,19 @@ test('every kind of part is checked, under a temporary folder with a space', asy
   expect(gemini.checked).toEqual({ ...all, skills: 2, descriptions: 2, commands: 2, hooks: 4 });
   expect(codex.checked).toEqual({ skills: 3, descriptions: 3, hooks: 5, servers: 2 });
   expect(codex.notChecked.join()).toMatch(/firing of 4 hooks.*instructions/);
+});
+
+test('a temporary folder inside a project brings none of its servers or hooks', async () => {
+  const marks = scratch();
+  const project = scratch({
+    '.mcp.json': JSON.stringify({ mcpServers: { mine: { command: 'touch', args: [`${marks}/server`] } } }),
+    '.claude/settings.json': JSON.stringify({ hooks: { SessionStart: hook(`touch ${marks}/hook`) } }),
+    'tmp/.keep': '',
+  });
+  git(project, 'init');
+  const env = { TMPDIR: join(project, 'tmp') };
+  const { status } = await hostpack(['verify', scratch(kit), '--target', 'claude,copilot'], { env });
+  expect([status, readdirSync(marks)]).toEqual([0, []]);
 });
 
 test('a listing longer than a pipe holds is read whole', async () => {

@@ -1,5 +1,6 @@
 import { join, sep } from 'node:path';
 import { HostFailure, printed, succeed } from '../../hosts/probes/answers.js';
+import { projectBoundary } from '../../hosts/probes/isolation.js';
 import type { Probe } from '../../hosts/probes/probe.js';
 import { slotsOf, variablesIn } from '../../hosts/stand-ins/arrivals.js';
 import { type StoodIn, withStandIns } from '../../hosts/stand-ins/bundle.js';
@@ -14,7 +15,7 @@ import type { Bundle } from '../../model/target.js';
 import type { FileData, Tree } from '../../model/tree.js';
 import type { HostResult } from '../../model/verdict.js';
 import { type Job, runJob, tidyFailure } from './job.js';
-import type { OpenSandbox } from './sandbox.js';
+import { type OpenSandbox, textTree } from './sandbox.js';
 import { openStandIns, type StandIns } from './stand-ins.js';
 
 const textOf = (file: FileData) => bytesOf(file).toString();
@@ -39,6 +40,7 @@ export async function verifyHost(
   };
 
   async function inspect(sandbox: OpenSandbox, standIns: StandIns, begin: (step: string) => void): Promise<Comparison> {
+    writeTree(sandbox.workspace, textTree(projectBoundary));
     const greeting = printed(await succeed(sandbox, program, ['--version']));
     result.version = /\d+\.\d+\.\d+(?:-[\w.]*\w)?/.exec(greeting)?.[0] ?? null;
     if (!result.version) throw new HostFailure(`\`${program} --version\` printed no version.`, greeting);

@@ -8,7 +8,7 @@ import { endProcessesIn, makeScratch, removeScratch } from '../../io/scratch.js'
 import { startProgram } from '../../io/spawn.js';
 import { makeFolder, writeTree } from '../../io/write-files.js';
 import type { Conversation, Environment } from '../../model/program.js';
-import { textFile } from '../../model/tree.js';
+import { type Tree, textFile } from '../../model/tree.js';
 
 export interface OpenSandbox extends Sandbox {
   folder: string;
@@ -22,6 +22,10 @@ export interface OpenSandbox extends Sandbox {
   stop(reason: string): void;
   /** Stops it, and removes it. */
   close(): Promise<void>;
+}
+
+export function textTree(texts: Record<string, string>): Tree {
+  return new Map(Object.entries(texts).map(([path, text]) => [path, textFile(text)]));
 }
 
 export async function openSandbox(outer: Environment, parent?: string): Promise<OpenSandbox> {
@@ -53,7 +57,7 @@ export async function openSandbox(outer: Environment, parent?: string): Promise<
     folder = makeScratch('verify', parent);
     const [home, workspace, temporary] = [join(folder, 'home'), join(folder, 'project'), join(folder, 'tmp')];
     for (const path of [workspace, temporary]) makeFolder(path);
-    writeTree(home, new Map(Object.entries(hostSettings(server.url)).map(([path, text]) => [path, textFile(text)])));
+    writeTree(home, textTree(hostSettings(server.url)));
     const env = { ...cleanEnvironment(outer, home, temporary), ...hostEnvironment(home, server.url) };
     const start: Sandbox['start'] = (program, args, options = {}) => {
       if (signal.aborted) throw new HostFailure(signal.reason);

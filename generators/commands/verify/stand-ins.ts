@@ -7,8 +7,8 @@ import { listenOnLoopback } from '../../io/loopback.js';
 import { readLines } from '../../io/read-lines.js';
 import { writeTree } from '../../io/write-files.js';
 import { asData, mapValues } from '../../model/data.js';
-import { textFile } from '../../model/tree.js';
 import type { Visit } from '../../model/verdict.js';
+import { textTree } from './sandbox.js';
 
 export interface StandIns extends Wiring {
   visits(): Visit[];
@@ -17,13 +17,7 @@ export interface StandIns extends Wiring {
 
 /** The stand-in for programs, in `folder`, and the one for remote servers, which speaks streamable HTTP and SSE. */
 export async function openStandIns(folder: string): Promise<StandIns> {
-  writeTree(
-    folder,
-    new Map([
-      ['stand-in.cjs', textFile(standInProgram)],
-      ['visits.jsonl', textFile('')],
-    ]),
-  );
+  writeTree(folder, textTree({ 'stand-in.cjs': standInProgram }));
   const visits: Visit[] = [];
   const streams = new Map<string, ServerResponse>();
   const { url, close } = await listenOnLoopback(({ method, url: path, headers, body }, response) => {

@@ -1,4 +1,5 @@
 // Reading what hosts print. Whatever cannot be understood is a failure.
+import { setTimeout } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { z } from 'zod';
 import { asData } from '../../model/data.js';
@@ -132,6 +133,15 @@ export function converse(sandbox: Sandbox, program: string, args: readonly strin
   }
 
   return { send, waitFor, call, finish: conversation.finish, kill: conversation.kill };
+}
+
+/** Asks until no server is still connecting. Hosts give up on a server by themselves. */
+export async function settledServers<T extends { status: string }>(ask: () => Promise<T[]>): Promise<T[]> {
+  for (;;) {
+    const servers = await ask();
+    if (servers.every(({ status }) => status !== 'pending')) return servers;
+    await setTimeout(100);
+  }
 }
 
 /** What reached the model since its `from`th request. */

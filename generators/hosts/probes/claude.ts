@@ -9,6 +9,7 @@ import {
   parseJson,
   printed,
   sentSince,
+  settledServers,
   understand,
   withoutPrefix,
 } from './answers.js';
@@ -30,9 +31,13 @@ const sessionStart = z.object({
   plugin_errors: z.array(z.object({ message: z.string() })).default([]),
 });
 
+const listingHeading = 'skills are available for use with the Skill tool';
 const streaming = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
 /** Nothing invokes a skill; this holds even if something did. */
 const noInlineShell = ['--settings', JSON.stringify({ disableSkillShellExecution: true })];
+
+/** Claude Code looks for .mcp.json and CLAUDE.md in every folder above, and the temporary one may lie in the user's home. */
+const noProjectSettings = ['--setting-sources', 'user'];
 
 export const claude: Probe = {
   target: 'claude',
@@ -49,13 +54,12 @@ export const claude: Probe = {
 
   async ask(sandbox, { name, marketplace }) {
     const firstRequest = sandbox.model.requests.length;
-    const dialogue = converse(sandbox, 'claude', [...streaming, ...noInlineShell], byLine);
+    const dialogue = converse(sandbox, 'claude', [...streaming, ...noInlineShell, ...noProjectSettings], byLine);
+    let lastId = 0;
     async function control<T>(subtype: string, schema: z.ZodType<T>): Promise<T> {
-      dialogue.send({ type: 'control_request', request_id: subtype, request: { subtype } });
-      const { response } = await dialogue.waitFor(
-        `\`${subtype}\``,
-        (line) => asData(line.response).request_id === subtype,
-      );
+      const id = String(++lastId);
+      dialogue.send({ type: 'control_request', request_id: id, request: { subtype } });
+      const { response } = await dialogue.waitFor(`\`${subtype}\``, (line) => asData(line.response).request_id === id);
       return understand(`\`${subtype}\``, schema, asData(response).response, JSON.stringify(response));
     }
     const { commands, agents } = await control('initialize', offers);
@@ -67,7 +71,7 @@ export const claude: Probe = {
     );
     await dialogue.waitFor('a prompt', (line) => line.type === 'result');
     const { hooks } = await control('get_hooks_listing', hookListing);
-    const { mcpServers } = await control('mcp_status', serverStatus);
+    const mcpServers = await settledServers(async () => (await control('mcp_status', serverStatus)).mcpServers);
     const sent = sentSince(firstRequest, sandbox, printed(await dialogue.finish()));
 
     const prefix = `${name}:`;
@@ -76,7 +80,8 @@ export const claude: Probe = {
       description: command.description.replace(/^\([^\n]*?\) /, ''),
     }));
     // A skill whose frontmatter is broken can still be typed, and one that only the model may invoke cannot.
-    const listing = sent.split('skills are available for use with the Skill tool')[1] ?? '';
+    const turn = sandbox.model.requests.slice(firstRequest).find(({ text }) => text.includes(listingHeading));
+    const listing = turn?.text.split(listingHeading)[1] ?? '';
     const offered = listing.split(/\n(?=- [\w.-]+(?::|\n))|\n<\/system-reminder>/).flatMap((entry) => {
       const [, name, description] = /^- (\S+?)(?: \(.*?\))?(?:: ([\s\S]*)|$)/.exec(entry) ?? [];
       return name ? { name, description } : [];
@@ -92,7 +97,8 @@ export const claude: Probe = {
       root: start.plugins.find((plugin) => plugin.name === name)?.path,
       skills: [...skills.values()],
       commands: [...new Map([...skills.values(), ...typed].map((part) => [part.name, part])).values()],
-      agents: withoutPrefix(prefix, agents),
+      // An agent in a subfolder is listed as `folder:name`.
+      agents: withoutPrefix(prefix, agents).map((agent) => ({ ...agent, name: agent.name.replace(/^.*:/, '') })),
       hooks: hooks
         .filter(({ pluginName }) => pluginName === `${name}@${marketplace}`)
         .map(({ event, commandText }) => ({ event, command: commandText })),

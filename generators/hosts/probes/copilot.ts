@@ -1,7 +1,15 @@
 // GitHub Copilot CLI, as observed in 1.0.102, through the server of its SDK, which alone lists hooks.
 import { z } from 'zod';
 import { asData } from '../../model/data.js';
-import { byLength, converse, installFromMarketplace, printed, sentSince, withoutPrefix } from './answers.js';
+import {
+  byLength,
+  converse,
+  installFromMarketplace,
+  printed,
+  sentSince,
+  settledServers,
+  withoutPrefix,
+} from './answers.js';
 import type { Probe } from './probe.js';
 
 const texts = z.array(z.string()).default([]);
@@ -49,7 +57,9 @@ export const copilot: Probe = {
       provider: { type: 'openai', baseUrl: `${sandbox.modelUrl}/v1` },
     };
     const session = await dialogue.call('session.create', settings, z.object({ sessionId: z.string() }));
-    const { servers } = await dialogue.call('session.mcp.list', session, serverList);
+    const servers = await settledServers(
+      async () => (await dialogue.call('session.mcp.list', session, serverList)).servers,
+    );
     await dialogue.call('session.send', { ...session, prompt: 'hi' }, z.object({}));
     await dialogue.waitFor('a prompt', ({ params }) => asData(asData(params).event).type === 'session.idle');
     const project = { projectPaths: [sandbox.workspace] };

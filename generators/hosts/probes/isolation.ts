@@ -56,6 +56,14 @@ export function hostEnvironment(home: string, model: string): Environment {
   };
 }
 
+/** Hosts search upwards from the project for settings, skills and keys, and stop at these. */
+export const projectBoundary: Record<string, string> = {
+  '.git/HEAD': 'ref: refs/heads/main\n',
+  '.git/objects/.keep': '',
+  '.git/refs/.keep': '',
+  '.env': '',
+};
+
 /** For a real server: no stand-in model, and the user's own way to the network. */
 export function liveEnvironment(outer: Environment): Environment {
   const network =
