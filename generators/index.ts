@@ -1,9 +1,18 @@
 export { type BuildOptions, type BuildResult, build } from './commands/build.js';
 export type { CompileOptions } from './commands/compile.js';
+export { doctor } from './commands/doctor.js';
 export { type InitOptions, type InitResult, init } from './commands/init.js';
+export { type InstallOptions, type InstallResult, install } from './commands/install.js';
 export { lint } from './commands/lint.js';
+export { type ListResult, list } from './commands/list.js';
+export { type PackOptions, type PackResult, pack } from './commands/pack.js';
+export { type PublishOptions, type PublishResult, publish } from './commands/publish.js';
 export { report } from './commands/report.js';
+export { type UninstallOptions, type UninstallResult, uninstall } from './commands/uninstall.js';
+export { type VerifyOptions, type VerifyResult, verify } from './commands/verify.js';
 export { type Watch, watch } from './commands/watch.js';
+export { type WorkflowOptions, type WorkflowResult, workflow } from './commands/workflow.js';
+export { hostIds } from './hosts/install/rows.js';
 export type { Code } from './model/codes/index.js';
 export { type Diagnostic, type Outcome, type Position, type Severity, UsageError } from './model/diagnostic.js';
 export type { Report } from './model/report.js';

@@ -25,7 +25,8 @@ export function readJson(text: string, file: string): ConfigFile {
   let data: unknown;
   try {
     root = parseTree(text, errors, { allowTrailingComma: true });
-    data = root && getNodeValue(root);
+    // The parser's objects have no prototype, and so cannot be shown in a message.
+    data = root && structuredClone(getNodeValue(root));
   } catch {
     throw invalid('it is nested too deeply', 0);
   }
