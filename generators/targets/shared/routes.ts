@@ -52,8 +52,10 @@ export function installerRoutes(
   // An installer with no `--ref` takes an address that does not end in `.git` for a web page or a file.
   const clone = ref || url.includes('/_git/') ? cloneUrl(url) : cloneUrl(url).replace(/(\.git)?$/, '.git');
   const branch = ref ? `${shellWord(clone)} ${ref} ${branchOf(target)}` : shellWord(`${clone}#${branchOf(target)}`);
-  const root: Route[] =
-    fromRoot && hasRoot ? [{ from: 'root', install: install(shellWord(githubPath(url) ?? clone)), update }] : [];
+  const plain = install(shellWord(githubPath(url) ?? clone));
+  // Off GitHub, `skills update` skips a skill that a repository holds twice, and each built bundle has a copy.
+  const plainUpdate = target === 'universal' && !githubPath(url) ? plain : update;
+  const root: Route[] = fromRoot && hasRoot ? [{ from: 'root', install: plain, update: plainUpdate }] : [];
   return [...root, { from: 'branch', install: install(branch), update }, folder];
 }
 
