@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { openStandIns } from '../../generators/commands/verify/stand-ins.js';
 import { scratch } from '../support/files.js';
@@ -78,6 +78,12 @@ describe('skipping', () => {
       [target]: 'skipped',
     });
     expect([status, json.diagnostics.at(-1)]).toMatchObject([1, { code: 'not-verified', targets: [target] }]);
+  });
+
+  test('a relative entry of PATH counts', async () => {
+    const { env } = fakeHosts({ skills: workingSkills });
+    const options = { cwd: dirname(env.PATH), env: { ...env, PATH: basename(env.PATH) } };
+    expect((await hostpack(['verify', scratch(kit)], options)).status).toBe(0);
   });
 
   test('a source with an error starts no host', async () => {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { HostFailure } from '../../hosts/probes/answers.js';
 import { cleanEnvironment, hostEnvironment, hostSettings } from '../../hosts/probes/isolation.js';
 import { createModel } from '../../hosts/probes/model.js';
@@ -58,7 +58,13 @@ export async function openSandbox(outer: Environment, parent?: string): Promise<
     const [home, workspace, temporary] = [join(folder, 'home'), join(folder, 'project'), join(folder, 'tmp')];
     for (const path of [workspace, temporary]) makeFolder(path);
     writeTree(home, textTree(hostSettings(server.url)));
-    const env = { ...cleanEnvironment(outer, home, temporary), ...hostEnvironment(home, server.url) };
+    const clean = cleanEnvironment(outer, home, temporary);
+    // Programs start in another folder, where a relative entry would mean something else.
+    const PATH = clean.PATH?.split(delimiter)
+      .filter(Boolean)
+      .map((entry) => resolve(entry))
+      .join(delimiter);
+    const env = { ...clean, PATH, ...hostEnvironment(home, server.url) };
     const start: Sandbox['start'] = (program, args, options = {}) => {
       if (signal.aborted) throw new HostFailure(signal.reason);
       const conversation = startProgram(program, args, {

@@ -66,7 +66,9 @@ export function withStandIns(
     return Array.isArray(value) ? kept : kept[0];
   }
 
+  let contextFiles: unknown[] = [];
   rewrite(layout.manifest, (manifest) => {
+    contextFiles = asList(manifest.contextFileName).map((path) => resolveFrom('', String(path)));
     follow(layout.servers, replaceServers);
     if (manifest.hooks === undefined || layout.hooksAdd) follow('hooks/hooks.json', replaceHooks);
     const isActive = (key: string) =>
@@ -86,7 +88,7 @@ export function withStandIns(
     if (lockFile.test(path) || activeFiles.test(path)) {
       tree.delete(path);
       result.withheld.push(path);
-    } else if (!readByHosts.test(path)) tree.set(path, textFile('', file.executable));
+    } else if (!readByHosts.test(path) && !contextFiles.includes(path)) tree.set(path, textFile('', file.executable));
     else if (/\.json$/i.test(path) && !path.startsWith('hooks/instructions') && namesProgram.test(textOf(file)))
       tree.set(path, jsonFile({}));
     else if (/\.md$/i.test(path)) {

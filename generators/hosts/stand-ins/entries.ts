@@ -77,8 +77,9 @@ export function inertWords(line: string): string[] {
   return words.map((word) =>
     word
       .replace(/"((?:\\.|[^"\\])*)"|'([^']*)'|\\(.)/gs, '$1$2$3')
-      .replace(/\$\{(\w+|\/)(?::?-[^{}]*)?\}|\$(\w+)|[^\p{L}\p{M}\p{N} _.,:=+@/*?[\]{}~#'&()-]/gu, (_, braced, bare) =>
-        braced || bare ? `\${${braced ?? bare}}` : '_',
+      .replace(
+        /\$\{(\w+|\/)(?::?-[^{}]*)?\}|\$(\w+)|[^\p{L}\p{M}\p{N}\p{So} %!^_.,:=+@/*?[\]{}~#'&()-]/gu,
+        (_, braced, bare) => (braced || bare ? `\${${braced ?? bare}}` : '_'),
       ),
   );
 }
