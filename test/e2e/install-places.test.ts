@@ -1,12 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { hosts } from '../../generators/hosts/install/rows.js';
 import { readFiles, scratch } from '../support/files.js';
 import { fullSource } from '../support/full-source.js';
-import { kitSource, openScope } from '../support/installs.js';
+import { kitSource, openScope, plannerTable } from '../support/installs.js';
 import { manifest, skill } from '../support/sources.js';
 
 describe('where each host gets its parts', () => {
@@ -158,6 +158,15 @@ describe('shared places', () => {
     expect(scope.state()).toEqual({});
   });
 
+  test('a host that shows the model a user-only skill is reported', async () => {
+    const source = kitSource({ 'skills/tidy/SKILL.md': skill('tidy', 'x', 'disable-model-invocation: true') });
+    const { diagnostics } = await openScope('project').install(source, 'codex,gemini,opencode');
+    expect(diagnostics).toMatchObject([
+      { code: 'guarantee-lost', targets: ['gemini'] },
+      { code: 'guarantee-lost', targets: ['opencode'] },
+    ]);
+  });
+
   test('a skill that lists its targets goes to those hosts alone', async () => {
     const scope = openScope('project');
     await scope.install(kitSource({ 'skills/only/SKILL.md': skill('only', 'x', 'targets: [claude]') }), 'claude,codex');
@@ -227,6 +236,22 @@ describe('servers', () => {
     const clone = openScope('project', Object.fromEntries(crlf));
     expect((await clone.uninstall()).diagnostics).toEqual([]);
     expect(clone.state()).toEqual({});
+  });
+
+  test.each(['user', 'project'])(
+    'instructions for the %s name a bundled file by a path that leads to it',
+    async (kind) => {
+      const scope = openScope(kind);
+      await scope.install(kitSource({ 'instructions.md': '${CLAUDE_PLUGIN_ROOT}/server/main.js' }), 'claude');
+      expect(readFileSync(resolve(scope.root, scope.text('.claude/rules/kit.md')), 'utf8')).toBe('// server\n');
+    },
+  );
+
+  test('a required variable is left to a host that passes its environment on', async () => {
+    const source = kitSource({ 'hostpack.toml': manifest(`${plannerTable}[settings.ACME_KEY]\nrequired = true`) });
+    const scope = openScope('user');
+    expect(await scope.install(source, 'kimi,cline')).toMatchObject({ diagnostics: [], variables: ['ACME_KEY'] });
+    expect(Object.keys(scope.json('.kimi-code/mcp.json').mcpServers.planner)).toEqual(['command', 'args']);
   });
 
   test('a host that takes no relative path is reported', async () => {

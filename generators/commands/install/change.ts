@@ -105,6 +105,11 @@ async function describe(edits: readonly Edit[], scope: Scope, withDiff: boolean)
     if (!unifiedDiff) return { path, entry, kind };
     const bytes = after && !('link' in after) ? bytesOf(after) : nothing;
     const hasText = before.length + bytes.length > 0;
-    return { path, entry, kind, diff: hasText ? unifiedDiff(path, before, bytes) : undefined };
+    return {
+      path,
+      entry,
+      kind,
+      diff: hasText ? unifiedDiff(entry ? `${path} (${entry})` : path, before, bytes) : undefined,
+    };
   });
 }

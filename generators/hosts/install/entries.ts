@@ -6,13 +6,7 @@ import { copilotServerSyntax } from '../../targets/copilot.js';
 import { geminiServerSyntax } from '../../targets/gemini.js';
 import { kimiServerEntry } from '../../targets/kimi.js';
 import type { Draft } from '../../targets/shared/profile.js';
-import {
-  leaveServerOut,
-  reportLostDefault,
-  type ServerSyntax,
-  serverEntry,
-  spellServer,
-} from '../../targets/shared/servers.js';
+import { leaveServerOut, type ServerSyntax, serverEntry, spellServer } from '../../targets/shared/servers.js';
 
 type Folders = ServerSyntax['folders'];
 
@@ -24,6 +18,8 @@ export interface EntryStyle {
   takesCwd?: boolean;
   /** Whether it starts a server on Windows with no shell, which cannot run `npx.cmd`. */
   needsCmd?: boolean;
+  /** Whether a server gets the host's whole environment, so that a variable under its own name needs no reference. */
+  passesEnv?: boolean;
 }
 
 function usual(types: Parameters<typeof serverEntry>[1], syntax: Partial<ServerSyntax> = {}): EntryStyle['entry'] {
@@ -44,9 +40,9 @@ export const styles = {
   gemini: { entry: usual(remote, geminiServerSyntax), workspace: '.', takesCwd: true },
   copilot: { entry: usual({ stdio: 'stdio', ...remote }, copilotServerSyntax), workspace: '.', takesCwd: true },
   cursor: { entry: usual({ stdio: 'stdio' }, envPrefix), workspace: '${workspaceFolder}' },
-  kimi: { entry: kimiServerEntry, workspace: '.', takesCwd: true },
+  kimi: { entry: kimiServerEntry, workspace: '.', takesCwd: true, passesEnv: true },
   windsurf: { entry: usual({}, envPrefix), workspace: '.' },
-  cline: { entry: usual({ http: 'streamableHttp', sse: 'sse' }), needsCmd: true },
+  cline: { entry: usual({ http: 'streamableHttp', sse: 'sse' }), needsCmd: true, passesEnv: true },
   roo: { entry: usual({ http: 'streamable-http', sse: 'sse' }, envPrefix), workspace: '.', takesCwd: true },
   amp: { entry: usual({}, { variable: ({ name }) => `\${${name}}`, noDefaults: true }), workspace: '.' },
   opencode: {
@@ -77,20 +73,25 @@ export const styles = {
   goose: { entry: gooseEntry },
 } satisfies Record<string, EntryStyle>;
 
+/** Splits off each `NAME = "${NAME}"`. One with a default stays, since passing it on would lose that. */
+export function withoutPassedOn(server: Server): [rest: Server, passed: string[]] {
+  if (server.transport !== 'stdio') return [server, []];
+  const passed = Object.entries(server.env).flatMap(([key, [part, ...more]]) =>
+    isVariable(part) && part.name === key && !part.fallback && more.length === 0 ? key : [],
+  );
+  const env = Object.fromEntries(Object.entries(server.env).filter(([key]) => !passed.includes(key)));
+  return [{ ...server, env }, passed];
+}
+
 /** Goose passes on the variables that `env_keys` names, and expands none. */
 function gooseEntry(server: Server, draft: Draft, folders: Folders): Data | undefined {
   if (server.transport === 'sse') return leaveServerOut(server, 'Goose does not speak SSE', draft);
-  const env = Object.entries(server.transport === 'stdio' ? server.env : {});
-  const passed = env.flatMap(([key, [part, ...rest]]) =>
-    isVariable(part) && part.name === key && rest.length === 0 ? part : [],
-  );
-  const literal = Object.fromEntries(env.filter(([key]) => !passed.some(({ name }) => name === key)));
-  const spelled = spellServer(server.transport === 'stdio' ? { ...server, env: literal } : server, { folders }, draft);
+  const [rest, passed] = withoutPassedOn(server);
+  const spelled = spellServer(rest, { folders }, draft);
   if (!spelled) return undefined;
-  for (const variable of passed) reportLostDefault(server, variable, draft);
   const common = { name: server.name, enabled: true };
   if (spelled.transport !== 'stdio')
     return { type: 'streamable_http', ...common, uri: spelled.url, headers: spelled.headers };
-  const envKeys = unlessEmpty(passed.map(({ name }) => name));
+  const envKeys = unlessEmpty(passed);
   return { type: 'stdio', ...common, cmd: spelled.command, args: spelled.args, envs: spelled.env, env_keys: envKeys };
 }

@@ -27,6 +27,8 @@ export interface Host {
   invoke?(skill: string): string;
   /** Set for a host that shows the model every skill: a user-only one becomes a command, and is listed under `hide`. */
   commands?: Record<ScopeKind, Template> & { hide: string[] };
+  /** Set for one that shows the model every skill, and has no way round that. */
+  ignoresUserOnly?: boolean;
   mcp?: McpFile;
   instructions: Partial<Record<ScopeKind, Instructions>>;
   /** What it loads only in a folder that the user has trusted. */

@@ -138,6 +138,7 @@ export const hosts: Host[] = [
       project: ['.opencode/skills', '.agents/skills', '.claude/skills'],
     },
     profile: profiles.opencode,
+    ignoresUserOnly: true,
     targets: ['universal'],
     invoke: slash,
     mcp: {

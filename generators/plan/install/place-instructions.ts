@@ -4,10 +4,11 @@ import { neutralFolder, placeOf, placesOf, shown } from '../../hosts/install/pla
 import { profiles } from '../../hosts/install/profiles.js';
 import { startOf } from '../../model/diagnostic.js';
 import { folderOf, nameOf } from '../../model/paths.js';
+import type { Project } from '../../model/project.js';
 import { textFile } from '../../model/tree.js';
 import { listOf } from '../../model/wording.js';
 import { geminiContext } from '../../targets/gemini.js';
-import { instructionsText } from '../../targets/shared/instructions.js';
+import { render, withPreface } from '../../targets/shared/render.js';
 import { draftPath, type Job, machineLog, want, wantedOf, withDraft } from './job.js';
 import { isOwnFile } from './layout.js';
 import { readText } from './on-disk.js';
@@ -16,6 +17,9 @@ interface Reader {
   host: Host;
   files: Instructions;
 }
+
+/** Stands for the start of a draft's paths while the text is rendered. */
+const top = '\0top';
 
 export function placeInstructions(job: Job): void {
   const { project, scope } = job;
@@ -44,7 +48,7 @@ export function placeInstructions(job: Job): void {
     const path = reused ?? places(files.before).find(isFile) ?? placeOf(files.path, scope, project.manifest.name);
     byPath.set(path, [...(byPath.get(path) ?? []), reader]);
   }
-  for (const [path, sharers] of byPath) addInstructions(path, sharers, job);
+  for (const [path, sharers] of byPath) addInstructions(project.instructions, path, sharers, job);
 
   for (const { host, files } of readers) {
     const seen = new Set([...wantedOf(job, 'instructions', host).map(({ path }) => path), ...alsoRead(files)]);
@@ -56,7 +60,12 @@ export function placeInstructions(job: Job): void {
   }
 }
 
-function addInstructions(path: string, readers: Reader[], job: Job): void {
+function addInstructions(
+  { file, body }: NonNullable<Project['instructions']>,
+  path: string,
+  readers: Reader[],
+  job: Job,
+): void {
   const { project, scope } = job;
   const [{ host, files }, ...others] = readers as [Reader, ...Reader[]];
   const { name, description } = project.manifest;
@@ -67,9 +76,12 @@ function addInstructions(path: string, readers: Reader[], job: Job): void {
   const folder = skill ? folderOf(skill.path) : neutralFolder(scope);
   const text = withDraft(job, { profile, folder, hostIds: hosts, skills: project.skills }, (draft) => {
     draft.contents.servers = wantedOf(job, 'server', host).map((server) => server.name);
-    return instructionsText(draftPath(path, scope), draft);
+    // No host has a variable for this, so a bundled file is named by its path from the project, or by its full one.
+    const place = { file, output: draftPath(path, scope), dialect: { pluginRoot: top } };
+    const prefix = scope.kind === 'user' && scope.root.startsWith('/') ? '/' : '';
+    return withPreface(render(body, place, draft)).replaceAll(`${top}/`, prefix);
   });
-  if (text === undefined) return;
+  if (text.trim() === '') return;
   const common = { part: 'instructions' as const, name, path, hosts };
   if (isOwnFile(files)) {
     const head = files.frontmatter ? `${writeFrontmatter(files.frontmatter(description))}\n` : '';

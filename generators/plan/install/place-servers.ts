@@ -1,6 +1,7 @@
 import { configEntry } from '../../formats/edit-config.js';
 import { firstLiberty } from '../../formats/edit-json.js';
 import { writeYaml } from '../../formats/yaml.js';
+import { withoutPassedOn } from '../../hosts/install/entries.js';
 import type { Host, McpFile } from '../../hosts/install/host.js';
 import { bundleFolder, expand, placesOf, shown } from '../../hosts/install/places.js';
 import { profiles } from '../../hosts/install/profiles.js';
@@ -98,7 +99,7 @@ function configFor(key: string[], mcp: McpFile, job: Job): string | undefined {
 /** `isWritten` is false for an entry that is only printed, which may go anywhere and so needs full paths. */
 function entryFor(server: Server, { style }: McpFile, isWritten: boolean, draft: Draft, job: Job): Data | undefined {
   const { kind, root: project, machine } = job.scope;
-  let fitted = server;
+  let fitted = style.passesEnv ? withoutPassedOn(server)[0] : server;
   if (fitted.transport === 'stdio' && fitted.cwd && !style.takesCwd) {
     noteWorkingFolder(server, 'a folder of its own choice, whatever `cwd` says', draft);
     fitted = { ...fitted, cwd: undefined };

@@ -42,8 +42,13 @@ export function placeSkills(job: Job): void {
   for (const skill of project.skills) {
     const readers = job.hosts.filter((host) => {
       if (skill.targets && !host.targets.some((target) => shipsTo(skill, target))) return false;
+      if (host.ignoresUserOnly && isUserOnly(skill.frontmatter))
+        reportOpenToModel(skill, host, 'it has no way to hide one', job);
       if (!host.commands || !isUserOnly(ownFrontmatter(skill, gemini))) return true;
-      if (needsFiles(skill, gemini)) return reportOpenToModel(skill, host, job);
+      if (needsFiles(skill, gemini)) {
+        reportOpenToModel(skill, host, 'a command could not reach its files', job);
+        return true;
+      }
       commands.get(host)?.push(skill) ?? commands.set(host, [skill]);
       return false;
     });
@@ -147,11 +152,10 @@ function addCommands(host: Host, skills: Skill[], isSeen: (skill: Skill) => bool
   });
 }
 
-function reportOpenToModel(skill: Skill, host: Host, job: Job): true {
+function reportOpenToModel(skill: Skill, host: Host, reason: string, job: Job): void {
   createLog([host.id], job.aboutSource).warning('guarantee-lost', {
-    message: `${host.name} lets the model start this user-only skill, because a command could not reach its files.`,
+    message: `${host.name} lets the model start this user-only skill, because ${reason}.`,
     fix: `If that is unsafe, uninstall the bundle for \`${host.id}\`.`,
     at: startOf(skill.file),
   });
-  return true;
 }
