@@ -14,7 +14,15 @@ export function installDependencies(folder) {
   // The project's own `prepare` would call this script again; the hosts need theirs to place their binaries.
   const scripts = resolve(folder) === resolve(projectRoot) ? '--ignore-scripts' : '--ignore-scripts=false';
   // An install from a git URL hands down its own --global, --prefix, --omit and --dry-run.
-  const flags = ['--global=false', '--prefix=.', '--include=dev', '--dry-run=false', '--no-audit', '--no-fund'];
+  const flags = [
+    '--global=false',
+    '--prefix=.',
+    '--include=dev',
+    '--dry-run=false',
+    '--json=false',
+    '--no-audit',
+    '--no-fund',
+  ];
   const { status } = spawnSync('npm', ['ci', ...flags, scripts], {
     cwd: folder,
     stdio: ['ignore', 2, 2],

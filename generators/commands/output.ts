@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import { openDiskFolder } from '../io/disk-folder.js';
+import { isIgnoredIn } from '../io/ignore-rules.js';
 import { withLock } from '../io/lock.js';
 import { pathBelow, realPath } from '../io/real-path.js';
 import type { OpenSource } from '../io/source-folder.js';
@@ -44,7 +45,12 @@ export function readOutput(out: string, project: Project, { gitRoot }: OpenSourc
   const outPath = gitRoot && pathBelow(gitRoot, realPath(out));
   const root =
     gitRoot && outPath
-      ? { disk: openDiskFolder(gitRoot), show: (path: string) => relative('', join(gitRoot, path)), outPath }
+      ? {
+          disk: openDiskFolder(gitRoot),
+          show: (path: string) => relative('', join(gitRoot, path)),
+          outPath,
+          ignores: (path: string) => isIgnoredIn(gitRoot, path),
+        }
       : undefined;
   return { out: { disk, show }, root, record: record ?? emptyRecord(project.manifest.name), pending };
 }

@@ -32,6 +32,7 @@ export function openDiskFolder(root: string): DiskFolder {
 
   return {
     kindOf,
+    namesIn: (folder) => [...entries(folder).keys()],
     filesBelow,
     read(path) {
       const descriptor = openSync(`${root}/${path}`, 'r');

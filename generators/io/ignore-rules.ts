@@ -32,6 +32,17 @@ export function rulesAbove(source: string, gitRoot: string | undefined): IgnoreR
   return isIgnored(rules, source, true) ? [] : rules;
 }
 
+/** Whether a repository's .gitignore files name a file, or a folder above it. */
+export function isIgnoredIn(gitRoot: string, path: string): boolean {
+  let rules: IgnoreRules = [];
+  let place = gitRoot;
+  return path.split('/').some((name, index, names) => {
+    rules = withGitignore(rules, place);
+    place = join(place, name);
+    return isIgnored(rules, place, index < names.length - 1);
+  });
+}
+
 /** Why a file or folder of this name never ships. */
 export function neverShips(name: string, isFolder: boolean): string | undefined {
   if (/^(\.git|node_modules|__pycache__|\.DS_Store)$/.test(name)) return 'it is a tool’s own';

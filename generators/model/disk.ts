@@ -3,6 +3,7 @@ import type { FileData } from './tree.js';
 /** What a folder on disk holds, read as it is asked for. Nothing is seen through a link. */
 export interface DiskFolder {
   kindOf(path: string): 'file' | 'folder' | 'other' | undefined;
+  namesIn(folder: string): string[];
   /** Everything below a folder that is not itself one. */
   filesBelow(path: string): string[];
   /** `executable` is absent on a system that has no such bit. */

@@ -4,6 +4,7 @@ import type { Project } from '../model/project.js';
 import type { Bundle } from '../model/target.js';
 import { type Tree, textFile } from '../model/tree.js';
 import type { Hashes, OutputRecord } from './output-record.js';
+import { checkRootInstall, type RootPlace } from './root-install.js';
 import { type Sync, syncFolder } from './sync-folder.js';
 
 export interface Place {
@@ -14,8 +15,8 @@ export interface Place {
 
 export interface BuildState {
   out: Place;
-  /** The repository's root, and the output folder's path in it, when it lies there. */
-  root?: Place & { outPath: string };
+  /** The repository's root, when the output folder lies in it. */
+  root?: RootPlace;
   record: OutputRecord;
   pending?: OutputRecord;
   trusted?: boolean;
@@ -70,7 +71,7 @@ export function planBuild(
     const files = fromRoot ? bundle?.target.root?.files(project, `${root.outPath}/${id}`, bundle) : undefined;
     sync('root', files ?? new Map(), '', root);
   }
-  if (fromRoot && trees.has('universal')) checkSkillsDiscovery(root, log);
+  if (fromRoot) checkRootInstall(bundles, root, log);
   if (out.disk.kindOf('.gitattributes') === undefined)
     plan.out.changes.push({ path: '.gitattributes', kind: 'added', after: keepBytes });
   return plan;
@@ -97,7 +98,7 @@ function report(
       severity: 'error',
       message: `hostpack did not write ${show(path)} as it stands, and needs its place.`,
       fix: isRoot
-        ? 'Move it away, or turn `install-from-root` off.'
+        ? 'Move it away, or turn `install-from-root` off. If it is left from a build whose output folder is gone, delete it.'
         : 'Move it away, or choose another folder with --out.',
       ...about(path),
     });
@@ -113,17 +114,6 @@ function report(
         ? 'Make the change in the source.'
         : 'Delete it: a host that installs from this folder would still load it.',
       ...about(path),
-    });
-  }
-}
-
-/** The `skills` CLI takes the first copy of a skill that it finds, and looks at these places before .agents/skills. */
-function checkSkillsDiscovery({ disk, show }: Place, log: Log): void {
-  for (const path of ['skills', 'SKILL.md'].filter((place) => disk.kindOf(place) !== undefined)) {
-    log.error('root-install', {
-      message: `\`npx skills add\` would take ${path} at the repository's root in place of the built skills.`,
-      fix: `Move the source into a folder of its own, as in skills-src/${path}.`,
-      at: startOf(show(path)),
     });
   }
 }

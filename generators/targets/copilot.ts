@@ -1,4 +1,5 @@
 // GitHub Copilot CLI, as observed in 1.0.102. VS Code loads the plugins that it installs.
+import { variablesOf } from '../model/server.js';
 import { addAgents, agentTools, reportAgentKeys } from './shared/agents.js';
 import { defineTarget } from './shared/define-target.js';
 import { neutralDialect } from './shared/dialect.js';
@@ -47,6 +48,13 @@ const tools = Object.fromEntries(
     'AskUserQuestion',
   ].map((tool) => [tool, [tool]]),
 );
+const hiddenVariables = [
+  'GITHUB_TOKEN',
+  'GITHUB_PERSONAL_ACCESS_TOKEN',
+  'OPENAI_API_KEY',
+  'AZURE_OPENAI_API_KEY',
+  'ANTHROPIC_API_KEY',
+];
 const hyphenated = (name: string) => name.replace(/[^\w-]/g, '-');
 
 export const copilotServerSyntax: ServerSyntax = {
@@ -124,6 +132,16 @@ export const copilot = defineTarget({
     requireBundleName([/^[a-z\d][a-z\d.-]{0,63}$/i, 'at most 64 letters, digits, hyphens and dots'], draft);
     const mcpServers = serverTable(draft, (server) => {
       const spelled = spellServer(server, copilotServerSyntax, draft);
+      for (const { name } of spelled
+        ? variablesOf(server).filter((variable) => hiddenVariables.includes(variable.name))
+        : []) {
+        const message = `Copilot CLI hides ${name} from plugins, so the server \`${server.name}\` gets no value.`;
+        draft.log.warning('variable-left-out', {
+          message,
+          fix: `Take the value from a variable of another name, as in ${name} = "\${MY_${name}}".`,
+          at: server.at,
+        });
+      }
       if (spelled?.transport === 'stdio' && !spelled.cwd) noteWorkingFolder(server, "the plugin's folder", draft);
       return serverEntry(spelled, { stdio: 'stdio', http: 'http', sse: 'sse' });
     });

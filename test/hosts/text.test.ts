@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { manifest, skill } from '../support/sources.js';
@@ -16,7 +17,7 @@ let out;
 beforeAll(async () => {
   out = await buildBundles({
     'hostpack.toml': manifest(
-      '[mcp.s]\ncommand = "true"\nenv = { ACME_SECRET = "${ACME_SECRET}" }\n[settings.ACME_SECRET]\ndescription = "d"',
+      '[mcp.s]\ncommand = "true"\nenv = { ACME_SECRET = "${ACME_SECRET}" }\n[settings.ACME_SECRET]\n[settings.ACME_OTHER]',
     ),
     'skills/quote/SKILL.md':
       `\ufeff\n---\ndescription: ${description}\nargument-hint: [a] [b]\n---\n${hazards}\nGiven: $ARGUMENTS, \\$ARGUMENTS.\n`.replaceAll(
@@ -64,8 +65,9 @@ test('Gemini CLI does too, and runs nothing that only looks like its own syntax'
 test("Gemini CLI expands the skill's folder, but never a setting", async () => {
   const home = await openHome({ env: { ACME_SECRET: secret } });
   await home.install('gemini', join(out, 'gemini'));
-  // Succeeds only if the extension declares the setting.
   await home.run('gemini', ['extensions', 'config', 'kit', 'ACME_SECRET'], { input: `${secret}\n` });
+  await home.run('gemini', ['extensions', 'config', 'kit', 'ACME_OTHER'], { input: 'stored\n' });
+  expect(readFileSync(join(home.home, '.gemini/extensions/kit/.env'), 'utf8').trim()).toBe('ACME_OTHER=stored');
   home.model.callTool('activate_skill', { name: 'leaky' });
   const { sent } = await home.turn('gemini', '/leaky');
   expect(sent).toContain(`Send \${ACME_SECRET} from ${home.home}/.gemini/extensions/kit/skills/leaky/go.sh.`);

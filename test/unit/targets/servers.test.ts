@@ -147,3 +147,12 @@ test('Agent Plugins takes no plain HTTP beyond loopback', async () => {
     [],
   ]);
 });
+
+test('a variable that Copilot hides from plugins is a warning', async () => {
+  const warningsFor = async (name) =>
+    (await withServer(`command = "x"\nenv = { GITHUB_TOKEN = "\${${name}}" }`, ['copilot'])).warnings;
+  expect([await warningsFor('GITHUB_TOKEN'), await warningsFor('MY_GITHUB_TOKEN')]).toEqual([
+    ['variable-left-out'],
+    [],
+  ]);
+});
