@@ -1,4 +1,4 @@
-import { type ChildProcess, type ChildProcessWithoutNullStreams, spawnSync } from 'node:child_process';
+import { type ChildProcess, type StdioOptions, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { accessSync, closeSync, constants, createReadStream, openSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
@@ -11,11 +11,14 @@ import type { Conversation, Environment, Exit } from '../model/program.js';
 interface Launch {
   cwd: string;
   env: Environment;
+  /** A path that the files for its output begin with. */
   log: string;
+  /** Whether stdout is read while the program runs. */
+  isRead: boolean;
 }
 
 const isWindows = process.platform === 'win32';
-/** Characters kept of each stream, so that a program that prints without end cannot fill the memory. */
+/** A program that prints more is ended, before it fills the memory or the disk. */
 const outputLimit = 64 * 2 ** 20;
 
 export function findProgram(name: string, { PATH = '', PATHEXT = '.EXE;.CMD' }: Environment): string | undefined {
@@ -44,39 +47,46 @@ export function killProcess(pid: number): void {
   }
 }
 
+function sizeOf(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+async function readLog(path: string): Promise<string> {
+  return sizeOf(path) > 0 ? readText(createReadStream(path, { end: outputLimit })) : '';
+}
+
 /**
  * Starts a program in a process group of its own, with exactly this environment. The group ends when it does.
- * Its stderr goes to the new file `log`, because Gemini CLI exits before a pipe has taken all of a long answer.
+ * Output goes to files, because Gemini CLI and `skills` exit before a pipe has taken all of a long answer.
  */
-export function startProgram(command: string, args: readonly string[], { cwd, env, log }: Launch): Conversation {
-  const descriptor = openSync(log, 'ax');
+export function startProgram(
+  command: string,
+  args: readonly string[],
+  { cwd, env, log, isRead }: Launch,
+): Conversation {
+  const logs = [`${log}.out`, `${log}.err`] as const;
+  const files = logs.map((path) => openSync(path, 'ax'));
+  const stdio: StdioOptions = ['pipe', isRead ? 'pipe' : files[0], files[1]];
   let child: ChildProcess;
   try {
-    child = spawn(command, args, {
-      cwd,
-      env,
-      detached: !isWindows,
-      windowsHide: true,
-      stdio: ['pipe', 'pipe', descriptor],
-    });
+    child = spawn(command, args, { cwd, env, stdio, detached: !isWindows, windowsHide: true });
   } finally {
-    closeSync(descriptor);
+    for (const file of files) closeSync(file);
   }
-  const { stdin, stdout } = child as ChildProcessWithoutNullStreams;
-  let printed = '';
+  const { stdin, stdout } = child;
+  let piped = '';
   let isOver = false;
   const killGroup = () => !isOver && child.pid && killProcess(-child.pid);
-  const logSize = () => statSync(log, { throwIfNoEntry: false })?.size ?? 0;
-  const watch = setInterval(() => logSize() > outputLimit && killGroup(), 100);
-  stdout.setEncoding('utf8').on('data', (text: string) => {
-    if (printed.length < outputLimit) printed += text;
-    else killGroup();
+  const watch = setInterval(() => logs.some((path) => sizeOf(path) > outputLimit) && killGroup(), 100);
+  const unread = new PassThrough({ objectMode: true });
+  const chunks = unread[Symbol.asyncIterator]();
+  stdout?.setEncoding('utf8').on('data', (text: string) => {
+    if (piped.length > outputLimit) return killGroup();
+    piped += text;
+    return unread.write(text);
   });
   // A program may end without reading its input.
-  stdin.on('error', () => {});
-  const unread = new PassThrough({ objectMode: true });
-  stdout.on('data', (text) => unread.write(text)).on('close', () => unread.end());
-  const chunks = unread[Symbol.asyncIterator]();
+  stdin?.on('error', () => {});
   const closed = new Promise((done) => child.on('close', done));
 
   async function exit(): Promise<Exit> {
@@ -90,17 +100,17 @@ export function startProgram(command: string, args: readonly string[], { cwd, en
     clearInterval(watch);
     // A process that left the group may hold the pipe open for ever.
     await Promise.race([closed, setTimeout(2000, undefined, { ref: false })]);
-    stdout.destroy();
-    const logged = logSize() > 0 ? await readText(createReadStream(log, { end: outputLimit })) : '';
-    return { status, signal, stdout: printed, stderr: refusal + logged };
+    stdout?.destroy();
+    unread.end();
+    return { status, signal, stdout: piped + (await readLog(logs[0])), stderr: refusal + (await readLog(logs[1])) };
   }
 
   const exited = exit();
   return {
-    write: (text) => void stdin.write(text),
+    write: (text) => void stdin?.write(text),
     read: async () => (await chunks.next()).value,
     finish(input = '') {
-      stdin.end(input);
+      stdin?.end(input);
       return exited;
     },
     kill() {

@@ -105,6 +105,12 @@ test('a listing longer than a pipe holds is read whole', async () => {
   expect((await verify({ source, targets: ['gemini'] })).hosts).toMatchObject([{ status: 'passed' }]);
 });
 
+test('so is a list of 600 skills', async () => {
+  const skills = Array.from({ length: 600 }, (_, index) => [`skills/s${index}/SKILL.md`, skill(`s${index}`)]);
+  const { hosts } = await verify({ source: scratch(Object.fromEntries(skills)), targets: ['universal'] });
+  expect(hosts).toMatchObject([{ status: 'passed', checked: { skills: 600, descriptions: 600 } }]);
+});
+
 describe("none of the source's programs runs", () => {
   /** A plugin for Claude Code that leaves a mark by each route to a program, and has an `npm` that does too. */
   async function trappedPlugin() {

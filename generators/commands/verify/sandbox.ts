@@ -2,7 +2,7 @@ import { delimiter, join, resolve } from 'node:path';
 import { HostFailure } from '../../hosts/probes/answers.js';
 import { cleanEnvironment, hostEnvironment, hostSettings } from '../../hosts/probes/isolation.js';
 import { createModel } from '../../hosts/probes/model.js';
-import type { Sandbox } from '../../hosts/probes/probe.js';
+import type { RunOptions, Sandbox } from '../../hosts/probes/probe.js';
 import { listenOnLoopback } from '../../io/loopback.js';
 import { endProcessesIn, makeScratch, removeScratch } from '../../io/scratch.js';
 import { startProgram } from '../../io/spawn.js';
@@ -65,17 +65,20 @@ export async function openSandbox(outer: Environment, parent?: string): Promise<
       .map((entry) => resolve(entry))
       .join(delimiter);
     const env = { ...clean, PATH, ...hostEnvironment(home, server.url) };
-    const start: Sandbox['start'] = (program, args, options = {}) => {
+    const launch = (program: string, args: readonly string[], isRead: boolean, options: RunOptions = {}) => {
       if (signal.aborted) throw new HostFailure(signal.reason);
       const conversation = startProgram(program, args, {
         cwd: options.cwd ?? workspace,
         env: { ...env, ...options.env },
-        log: join(folder, `stderr-${++launches}.log`),
+        log: join(folder, `output-${++launches}`),
+        isRead,
       });
       started.push(conversation);
       return conversation;
     };
-    const run: Sandbox['run'] = (program, args, options) => start(program, args, options).finish(options?.input);
+    const start: Sandbox['start'] = (program, args, options) => launch(program, args, true, options);
+    const run: Sandbox['run'] = (program, args, options) =>
+      launch(program, args, false, options).finish(options?.input);
     return {
       folder,
       home,

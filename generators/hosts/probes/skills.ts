@@ -1,6 +1,6 @@
 // The `skills` CLI, as observed in 1.7.4.
 import { z } from 'zod';
-import { parseJson, printed, succeed, understand } from './answers.js';
+import { HostFailure, parseJson, printed, succeed, understand } from './answers.js';
 import type { Probe } from './probe.js';
 
 const installed = z.array(z.object({ name: z.string() }));
@@ -24,6 +24,7 @@ export const skills: Probe = {
         text.replace(/^[│|] {6}/gm, '').trimEnd(),
       ]),
     );
+    if (descriptions.size === 0) throw new HostFailure('`skills add --list` shows no skill.', offer);
     return {
       skills: names.map(({ name }) => ({ name, description: descriptions.get(name) })),
       errors: offer.match(/Skipped .*/g) ?? [],
