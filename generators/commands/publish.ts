@@ -190,13 +190,14 @@ async function reportConflicts(conflicts: PublishPlan['conflicts'], { git, manif
 
 /** The manifest's spelling of the repository is the public one, where the remote's may need this user's SSH key. */
 function installUrl({ remote, manifest: { repository, at }, log }: Job): string {
-  if (remote.isLocal) return repository ?? remote.url;
-  if (repository && repositoryKey(repository) === repositoryKey(remote.url)) return repository;
+  if (repository && (remote.isLocal || repositoryKey(repository) === repositoryKey(remote.url))) return repository;
   log.warning('repository-url', {
     message: repository
       ? `The commands in each INSTALL.md name ${repository}, but the branches go to ${remote.url}.`
       : 'The manifest has no `repository`, so no INSTALL.md says how to install from the branches.',
-    fix: `If users install from ${remote.url}, make that the manifest's \`repository\`.`,
+    fix: remote.isLocal
+      ? 'Set it to a URL that serves the remote: most hosts install no branch from a folder.'
+      : `If users install from ${remote.url}, make that the manifest's \`repository\`.`,
     at,
   });
   return remote.url;

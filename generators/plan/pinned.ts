@@ -20,7 +20,7 @@ const managers = [
   { ...npm, lock: 'npm-shrinkwrap.json' },
   {
     lock: 'pnpm-lock.yaml',
-    add: 'pnpm add --save-dev --allow-build=hostpack',
+    add: 'pnpm add --save-dev',
     install: 'corepack enable && pnpm install --frozen-lockfile',
     hostpack: installed,
   },

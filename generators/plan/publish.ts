@@ -60,7 +60,10 @@ export function planPublish({ name, version }: Manifest, branches: readonly Bran
     return published && published.tree !== branch.candidate.tree ? { branch, published } : [];
   });
   // One branch that is ahead holds them all, so that no host is given a version that the others have left behind.
-  const newer = ours.map(({ history }) => versionOf(history[0])).find((tip) => tip && isOlder(version, tip));
+  const newer = ours
+    .map(({ history }) => history.map(versionOf))
+    // Versions that differ only after a `+` have no order but that of their release.
+    .find(([tip, ...earlier]) => tip && (isOlder(version, tip) || earlier.includes(version)))?.[0];
   const held = isPreRelease(version) ? 'pre-release' : newer ? 'older' : undefined;
   if (held) {
     log[held === 'older' ? 'warning' : 'note']('version-held', {

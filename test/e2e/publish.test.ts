@@ -83,6 +83,8 @@ test('a shallow, detached checkout knows every published version', async () => {
   expect(refsOf(origin)).toEqual(before);
   expect((await release(commit(ci, two({ version: '2.0.0+build-1' })))).ok).toBe(true);
   expect(git(origin, 'rev-list', '--count', 'dist/gemini')).toBe('3');
+  await release(commit(ci, two({ version: '2.0.0+build-2' })));
+  expect((await release(commit(ci, two({ version: '2.0.0+build-1' })))).held).toBe('older');
   expect(git(ci, 'rev-parse', '--is-shallow-repository')).toBe('true');
 });
 
