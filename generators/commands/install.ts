@@ -2,7 +2,8 @@ import { sep } from 'node:path';
 import type { Host } from '../hosts/install/host.js';
 import { bundleFolder, hasScope, isPresent, type Scope } from '../hosts/install/places.js';
 import { allHosts, checkHostIds, hostIds, hosts } from '../hosts/install/rows.js';
-import { clone, isGitUrl, withoutCredentials } from '../io/clone.js';
+import { clone, isGitUrl } from '../io/clone.js';
+import { withoutUserInfo } from '../io/git.js';
 import { makeScratch, removeScratch } from '../io/scratch.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
 import { tidyDiagnostics } from '../lint/tidy.js';
@@ -55,8 +56,8 @@ export async function install(options: InstallOptions = {}): Promise<InstallResu
   let scratch: string | undefined;
   try {
     if (isGitUrl(source)) scratch = makeScratch('install');
-    if (scratch) options.onProgress?.(`Fetching ${withoutCredentials(source)}`);
-    const folder = scratch ? clone(source, scratch, scope.machine.env) : source;
+    if (scratch) options.onProgress?.(`Fetching ${withoutUserInfo(source)}`);
+    const folder = scratch ? await clone(source, scratch) : source;
     const result = { ...nothing, ...(await installFolder(findSource(folder), scope, options)) };
     return scratch
       ? { ...result, diagnostics: result.diagnostics.map((found) => atUrl(found, folder, source)) }
@@ -154,6 +155,6 @@ function aboutSource(found: readonly Diagnostic[], { manifest }: Project, named:
 function atUrl(diagnostic: Diagnostic, folder: string, url: string): Diagnostic {
   const { at } = diagnostic;
   if (!at?.file.startsWith(folder)) return diagnostic;
-  const file = withoutCredentials(url) + at.file.slice(folder.length).replaceAll(sep, '/');
+  const file = withoutUserInfo(url) + at.file.slice(folder.length).replaceAll(sep, '/');
   return { ...diagnostic, at: { ...at, file } };
 }

@@ -217,6 +217,18 @@ describe('what the user wrote', () => {
     expect(scope.state()).toEqual({});
   });
 
+  test('two displaced servers that are spelled with dotted keys come back in their places', async () => {
+    const text =
+      'mcp_servers.planner.command = "x"\nmcp_servers.b.command = "x"\nmcp_servers.b.args = []\nmodel = "x"\n';
+    const scope = openScope('user', { '.codex/config.toml': text });
+    const tables = `${plannerTable}[mcp.b]\ncommand = "b"\n[mcp.c]\ncommand = "c"`;
+    expect((await scope.install(kitSource({ 'hostpack.toml': manifest(tables) }), 'codex', { force: true })).ok).toBe(
+      true,
+    );
+    await scope.uninstall();
+    expect(scope.text('.codex/config.toml')).toBe(text);
+  });
+
   test('a displaced skill waits in its backup while an edit has its place', async () => {
     const scope = openScope('user', ownSkill);
     const before = scope.state();

@@ -56,7 +56,7 @@ test('a git URL is installed at its ref, under the name of the repository', asyn
   for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a'], ['tag', 'v1'], ['mv', 'skills/a', 'skills/b']])
     git(repository, ...args);
   git(repository, 'commit', '-m', 'b');
-  const scope = openScope('user', {}, { PATH: process.env.PATH });
+  const scope = openScope('user');
   expect(await scope.install(`file://${repository}#v1`, 'claude')).toMatchObject({ name: 'my-skills', warnings: [] });
   const { diagnostics } = await scope.install(`git+file://${repository}`, 'claude');
   expect(diagnostics[0].at.file).toBe(`git+file://${repository}/skills/b/SKILL.md`);

@@ -96,3 +96,15 @@ test('a name that is added to a JSON list and removed leaves the same bytes', ()
     expect(entry.remove(text, openings)).toBe(original);
   });
 });
+
+test('a cut between mixed line ends leaves no lone CR', () => {
+  const text = '[mcp_servers]\r\n\nkit.command = "x"\r\n\na.command = "x"\n';
+  expect(configEntry('toml', 'config', ['mcp_servers', 'kit']).remove(text, [])).toBe(
+    '[mcp_servers]\r\n\na.command = "x"\n',
+  );
+});
+
+test("a fence that another bundle's block leaves open hides no example", () => {
+  const text = '<!-- a:begin -->\n```\n<!-- a:end -->\n~~~\n<!-- kit:begin -->\n<!-- kit:end -->\n~~~\n';
+  expect(configEntry('markdown', 'config', ['kit']).get(text)).toBeUndefined();
+});

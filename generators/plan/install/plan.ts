@@ -9,7 +9,7 @@ import type { Wanted } from './job.js';
 import { isInScope } from './layout.js';
 import { hasHash, readFile } from './on-disk.js';
 import { type Installed, type Item, idOf, type Receipt, receiptText } from './receipt.js';
-import { putEntry, takeEntry } from './settle-entry.js';
+import { isTaken, putEntry, takeEntry } from './settle-entry.js';
 import { putFiles, takeFiles } from './settle-files.js';
 import { closeConfigs, type Edit, type Settled, type Workbench } from './workbench.js';
 
@@ -44,7 +44,13 @@ export function planChanges(goal: Goal, receipt: Receipt, scope: Scope, log: Log
   const others = receipt.bundles.filter((bundle) => bundle.name !== name);
   const old = new Map(receipt.bundles.find((bundle) => bundle.name === name)?.items.map((item) => [idOf(item), item]));
   const staying = new Set([...goal.wanted, ...goal.untouched].map(idOf));
-  // Last in, first out, and displaced entries last of all: each then finds its file as it left it.
+  // The user's entries are displaced first and put back last, in reverse order: each then finds its file as it left it.
+  const allowed = mayWrite(goal.wanted, others, bench);
+  const displacing = new Set(allowed.filter((item) => !old.has(idOf(item)) && isTaken(item, receipt, bench)));
+  const coming = [
+    ...[...displacing].sort((a, b) => compareText(idOf(a), idOf(b))),
+    ...allowed.filter((item) => !displacing.has(item)),
+  ];
   const leaving = [...old.values()]
     .filter((item) => !staying.has(idOf(item)))
     .reverse()
@@ -52,7 +58,7 @@ export function planChanges(goal: Goal, receipt: Receipt, scope: Scope, log: Log
   const settled: Settled[] = [
     ...goal.untouched.map((item) => ({ final: item, meanwhile: old.get(idOf(item)) })),
     ...leaving.map((item) => (item.entry ? takeEntry(item, item.entry, receipt, bench) : takeFiles(item, bench))),
-    ...mayWrite(goal.wanted, others, bench).map((item) => {
+    ...coming.map((item) => {
       const previous = old.get(idOf(item));
       return item.entry ? putEntry(item, item.entry, previous, receipt, bench) : putFiles(item, previous, bench);
     }),

@@ -9,7 +9,6 @@ import type { Item, Receipt } from './receipt.js';
 import {
   displacedPath,
   newDisplacedId,
-  type OpenConfig,
   openConfig,
   privateCopy,
   replacedPath,
@@ -41,16 +40,15 @@ function open(item: Item | Wanted, { format, key }: Entry, old: Item | undefined
   return { config, editor, current, isEdited: edited.length > 0, isTheirs: added.length > 0, record };
 }
 
-function copyAside(
-  item: Item | Wanted,
-  { found }: OpenConfig,
-  copy: string,
-  comesBack: boolean,
-  bench: Workbench,
-): void {
-  if (found && !bench.saves.some(({ path }) => path === copy))
-    bench.saves.push({ path: copy, after: privateCopy(found) });
+function copyAside(item: Item | Wanted, text: string, copy: string, comesBack: boolean, bench: Workbench): void {
+  if (!bench.saves.some(({ path }) => path === copy))
+    bench.saves.push({ path: copy, after: privateCopy({ bytes: Buffer.from(text) }) });
   reportBackedUp(item, copy, comesBack, bench);
+}
+
+/** Whether the file has such an entry before we write one. */
+export function isTaken(wanted: Wanted, receipt: Receipt, bench: Workbench): boolean {
+  return wanted.entry !== undefined && open(wanted, wanted.entry, undefined, receipt, bench).isTheirs;
 }
 
 /** Writes a server, a setting or a block into a file of the user's. */
@@ -71,8 +69,8 @@ export function putEntry(
     return { final: old };
   }
   const displaced = isTheirs ? newDisplacedId() : old?.displaced;
-  if (isTheirs) copyAside(wanted, config, displacedPath(displaced ?? '', wanted, bench.scope), true, bench);
-  if (isEdited) copyAside(wanted, config, replacedPath(wanted.path, bench), false, bench);
+  if (isTheirs) copyAside(wanted, config.text, displacedPath(displaced ?? '', wanted, bench.scope), true, bench);
+  if (isEdited) copyAside(wanted, config.original, replacedPath(wanted.path, bench), false, bench);
   const final = { ...facts, hashes: { '': hashOfValue(value) }, displaced };
   if (hashOfValue(current) === hashOfValue(value)) return { final, meanwhile: final };
   if (!config.found && config.text === '') config.text = seedOf(wanted.path, bench);
@@ -93,7 +91,7 @@ export function takeEntry(old: Item, entry: Entry, receipt: Receipt, bench: Work
     if (copy && bench.keepsEdits) reportNotRestored(old, copy, bench);
     return { final: { ...old, hosts: [], unsettled: undefined }, meanwhile: old };
   }
-  if (isEdited) copyAside(old, config, replacedPath(old.path, bench), false, bench);
+  if (isEdited) copyAside(old, config.original, replacedPath(old.path, bench), false, bench);
   const saved = copy ? readFile(copy, bench.scope.machine) : undefined;
   if (copy && saved) {
     const original = textOf(saved, copy);
