@@ -1,28 +1,80 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 const projectRoot = fileURLToPath(new URL('..', import.meta.url));
+
+/** Parsers that most builds never call. The readers in formats/ get a copy that loads with the first call of one of these. */
+const lazyParsers: Record<string, string[]> = {
+  yaml: ['isAlias', 'isMap', 'isScalar', 'isSeq', 'parseDocument'],
+  'mdast-util-from-markdown': ['fromMarkdown'],
+  'toml-eslint-parser': ['parseTOML'],
+  'jsonc-parser': ['findNodeAtLocation', 'getNodeValue', 'parseTree', 'printParseErrorCode'],
+};
+/** Bundled apart because they hold all of zod, which would otherwise share a chunk with the little that a build uses. */
+const wholeZod = ['zod', '@modelcontextprotocol/client'];
+
+const fileName = (name: string) => name.replace(/\W+/g, '-').replace(/^-/, '');
+
+const quickStart: Plugin = {
+  name: 'quick-start',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[@a-z]/ }, ({ path, namespace, kind, importer }) => {
+      if (namespace === 'shim') return { path, external: true };
+      if (wholeZod.includes(path)) return { path: `./${fileName(path)}.js`, external: true };
+      // Importing one of Node's modules reads all its exports, which loads far more of Node than requiring it.
+      const isLazy = path in lazyParsers && /formats[/\\](yaml|markdown|toml|json)\.ts$/.test(importer);
+      return isLazy || (path.startsWith('node:') && kind === 'import-statement')
+        ? { path, namespace: 'shim' }
+        : undefined;
+    });
+    onResolve({ filter: /^\./, namespace: 'shim' }, ({ path }) => ({ path, external: true }));
+    onLoad({ filter: /./, namespace: 'shim' }, ({ path }) => {
+      const calls = lazyParsers[path]?.map(
+        (name) =>
+          `export const ${name} = (...args) => (loaded ??= require('./${fileName(path)}.cjs')).${name}(...args);`,
+      );
+      return { contents: calls ? `let loaded;${calls.join('')}` : `module.exports = require('${path}');` };
+    });
+    // We give gray-matter our own engine. Its own are a second YAML parser and one that runs JavaScript.
+    onLoad({ filter: /gray-matter[/\\]lib[/\\]engines\.js$/ }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
 
 /** Bundles the CLI and the library with every dependency, split so that a command loads only its own code. */
 export async function bundle(outdir: string): Promise<void> {
   rmSync(outdir, { recursive: true, force: true });
-  await build({
+  const shared: BuildOptions = {
     absWorkingDir: projectRoot,
-    entryPoints: { cli: 'generators/cli/main.ts', index: 'generators/index.ts' },
     outdir,
     bundle: true,
-    splitting: true,
-    format: 'esm',
     platform: 'node',
     target: 'node20',
+    // Names are kept, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
     // jsonc-parser's `main` file loads its parts through a `require` that a bundler cannot see.
     mainFields: ['module', 'main'],
+    logLevel: 'warning',
+  };
+  const modules: BuildOptions = {
+    ...shared,
+    format: 'esm',
+    splitting: true,
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },
-    logLevel: 'warning',
-  });
+  };
+  const apart = (names: string[]) => Object.fromEntries(names.map((name) => [fileName(name), name]));
+  await Promise.all([
+    build({
+      ...modules,
+      entryPoints: { cli: 'generators/cli/main.ts', index: 'generators/index.ts' },
+      plugins: [quickStart],
+    }),
+    build({ ...modules, entryPoints: apart(wholeZod), chunkNames: 'zod-[hash]' }),
+    build({ ...shared, entryPoints: apart(Object.keys(lazyParsers)), format: 'cjs', outExtension: { '.js': '.cjs' } }),
+  ]);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await bundle(`${projectRoot}generators/dist`);

@@ -19,17 +19,23 @@ export function readToml(text: string, file: string, options?: Parameters<typeof
     });
   }
   let positions: Map<string, Position> | undefined;
+  const find = (path: KeyPath): Position => {
+    positions ??= keyPositions(text, file);
+    return path.length === 0 ? startOf(file) : (positions.get(path.join('\0')) ?? find(path.slice(0, -1)));
+  };
   return {
     file,
     data,
-    at(...path) {
-      positions ??= keyPositions(text, file);
-      for (let length = path.length; length > 0; length--) {
-        const position = positions.get(path.slice(0, length).join('\0'));
-        if (position) return position;
-      }
-      return startOf(file);
-    },
+    // Finding a position takes a second parser, and most positions are never shown.
+    at: (...path) => ({
+      file,
+      get line() {
+        return find(path).line;
+      },
+      get column() {
+        return find(path).column;
+      },
+    }),
   };
 }
 

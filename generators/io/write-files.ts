@@ -20,12 +20,15 @@ export function writeFiles(root: string, changes: readonly Change[], onWritten?:
   for (const change of changes) {
     if (change.after) copies.get(change.after)?.push(change) ?? copies.set(change.after, [change]);
   }
-  const made = new Set<string>();
-  const ensureFolder = (folder: string): void => {
-    if (made.has(folder)) return;
-    if (folder) ensureFolder(folderOf(folder));
-    mkdirSync(`${root}/${folder}`, { recursive: true });
-    made.add(folder);
+  const isNew = new Map<string, boolean>();
+  const ensureFolder = (folder: string): boolean => {
+    const known = isNew.get(folder);
+    if (known !== undefined) return known;
+    // Inside a folder that we have just made, the plain call will do, and is quicker.
+    const inNew = folder !== '' && ensureFolder(folderOf(folder));
+    const made = mkdirSync(`${root}/${folder}`, { recursive: !inNew }) !== undefined || inNew;
+    isNew.set(folder, made);
+    return made;
   };
   let written = 0;
   for (const [file, places] of copies) {

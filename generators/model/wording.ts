@@ -1,7 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 
+/** `1,234`. `toLocaleString` would load the locale data, which takes as long as a small build. */
+export function withCommas(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${withCommas(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** `a`, `a and b`, `a, b and c`. */

@@ -1,7 +1,7 @@
 import { markdownTable, plainMarkdown } from '../../formats/markdown.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { FeatureRow, Report } from '../../model/report.js';
-import { count } from '../../model/wording.js';
+import { count, withCommas } from '../../model/wording.js';
 import { formatColumns, printable } from '../terminal.js';
 
 /** A heading and a table whose first row is its header. Cells are plain text. */
@@ -12,7 +12,6 @@ export interface Section {
 
 const barWidth = 16;
 const limitNames = { listing: 'list of skills', description: 'description', body: 'SKILL.md' };
-const number = (value: number) => value.toLocaleString('en-US');
 
 function bar(value: number, full: number): string {
   const filled = value === 0 ? 0 : Math.min(barWidth, Math.max(1, Math.round((barWidth * value) / full)));
@@ -59,8 +58,8 @@ function sections({ features, targets, skills, budgets, diagnostics }: Report): 
   const [always, onUse] = [most('always'), most('onUse')];
   const costs = skills.map((skill) => [
     skill.name,
-    `${bar(skill.always, always)} ${number(skill.always)}`,
-    `${bar(skill.onUse, onUse)} ${number(skill.onUse)}`,
+    `${bar(skill.always, always)} ${withCommas(skill.always)}`,
+    `${bar(skill.onUse, onUse)} ${withCommas(skill.onUse)}`,
   ]);
   const uses = targets
     .filter(
@@ -69,11 +68,11 @@ function sections({ features, targets, skills, budgets, diagnostics }: Report): 
     .flatMap(({ target, alwaysTokens }) => {
       const own = budgets.filter((use) => use.target === target);
       const lines = own.map(({ limit, skill, used, allowed }) => [
-        `${bar(used, allowed)} ${number(used)} of ${number(allowed)}${used > allowed ? ', over' : ''}`,
+        `${bar(used, allowed)} ${withCommas(used)} of ${withCommas(allowed)}${used > allowed ? ', over' : ''}`,
         skill ? `${limitNames[limit]} of ${skill}` : limitNames[limit],
       ]);
       return (lines.length > 0 ? lines : [['no known limit', '']]).map((line, index) => [
-        ...(index === 0 ? [target, number(alwaysTokens)] : ['', '']),
+        ...(index === 0 ? [target, withCommas(alwaysTokens)] : ['', '']),
         ...line,
       ]);
     });

@@ -1,6 +1,6 @@
 import type { FlatText } from '../../formats/flatten.js';
 import { encodePath, realLinks } from '../../formats/markdown.js';
-import { folderOf, isWithin, relativeFrom, resolveFrom } from '../../model/paths.js';
+import { below, folderOf, isWithin, relativeFrom, resolveFrom } from '../../model/paths.js';
 import type { Draft } from './profile.js';
 
 export interface Edit {
@@ -14,6 +14,8 @@ export interface Move {
   file: string;
   output: string;
   skillFolder?: string;
+  /** The skill's folder in the source; a command has none. */
+  sourceFolder?: string;
 }
 
 /** Where a path of the source lies, if it can be reached from this file once the bundle is installed. */
@@ -26,11 +28,16 @@ export function reachable(path: string | undefined, move: Move, draft: Draft): s
 /** The edits that keep relative links leading where they did. A link to nothing is `lint`'s to report. */
 export function relink(flat: FlatText, move: Move, draft: Draft): Edit[] {
   const [from, to] = [folderOf(move.file), folderOf(move.output)];
+  const movesWithSkill =
+    move.skillFolder !== undefined &&
+    move.sourceFolder !== undefined &&
+    below(move.sourceFolder, from) === below(move.skillFolder, to) &&
+    isWithin(move.skillFolder, to);
   const affected = flat.links.flatMap((link) => {
+    if (movesWithSkill && !link.path.includes('..')) return [];
     const path = resolveFrom(from, link.path);
     if (path === undefined || !draft.project.paths.has(path)) return [];
     const located = reachable(path, move, draft);
-    // A skill that ships alone is unpacked under any name, so a way out and back in does not hold.
     const holds = located !== undefined && resolveFrom(to, link.path) === located;
     return holds ? [] : [{ ...link, source: path, located }];
   });

@@ -10,8 +10,6 @@ import { type Edit, type Move, reachable, relink } from './relink.js';
 
 export interface Place extends Move {
   dialect: Dialect;
-  /** The source folder that the skill's own variable means. */
-  sourceFolder?: string;
   parameters?: Parameters;
   /** Who can start the skill, which decides whether an escape shows. */
   invokedBy?: 'user' | 'model';

@@ -14,7 +14,7 @@ import { setupPage } from './setup-page.js';
 import { shipFile } from './support-file.js';
 
 /** The SKILL.md files made so far for each skill, so that targets that agree share one. */
-const variants = new WeakMap<Skill, (FileData & { bytes: Buffer })[]>();
+const variants = new WeakMap<Skill, { file: FileData; bytes: Buffer; plainHead?: string }[]>();
 
 /** Adds every skill. Servers come first, because a tool's name depends on whether its server ships. */
 export function addSkills(draft: Draft): void {
@@ -110,7 +110,7 @@ function addSkill(skill: Skill, draft: Draft): void {
     body.preface.push(`If the tools named below are missing, read [${page}](${page}).`);
   }
   const userOnly = isUserOnly(frontmatter) && keepFromModel(skill, accepted, draft);
-  tree.set(place.output, sharedFile(skill, writeFrontmatter(accepted) + withPreface(body)));
+  tree.set(place.output, sharedFile(skill, writeFrontmatter(accepted), withPreface(body)));
   const name = profile.loadedName?.(skill.name) ?? skill.name;
   draft.contents.skills.push({ name, description: String(frontmatter.description), userOnly, path: place.output });
 }
@@ -134,12 +134,17 @@ function keepFromModel(skill: Skill, accepted: Data, draft: Draft): boolean {
   return false;
 }
 
-function sharedFile(skill: Skill, text: string): FileData {
-  const bytes = Buffer.from(text);
+function sharedFile(skill: Skill, head: string, body: string): FileData {
   const known = variants.get(skill) ?? [];
-  const same = known.find((file) => file.bytes.equals(bytes));
-  if (same) return same;
-  const file = { ...bytesFile(bytes), bytes };
-  variants.set(skill, [...known, file]);
-  return file;
+  const [words] = skill.body.nodes;
+  // Only a body that is the source's own string is kept for comparing, since that costs no memory.
+  const plainHead = words?.kind === 'words' && words.text === body ? head : undefined;
+  const plain = plainHead === undefined ? undefined : known.find((variant) => variant.plainHead === plainHead);
+  if (plain) return plain.file;
+  const bytes = Buffer.from(head + body);
+  const file = known.find((variant) => variant.bytes.equals(bytes))?.file;
+  if (file) return file;
+  const variant = { file: bytesFile(bytes), bytes, plainHead };
+  variants.set(skill, [...known, variant]);
+  return variant.file;
 }
