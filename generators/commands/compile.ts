@@ -63,8 +63,9 @@ export async function compile(
     Object.assign(result, { folder, project });
     const named = options.targets ?? project.manifest.targets;
     selected = targetIds.filter((id) => named?.includes(id) ?? true);
-    const findings = [lintQuickly(project, selected)];
-    if (thorough) findings.push(lintSlowly(project, selected, ({ data }) => bytesOf(data).toString()));
+    const readers = selected.filter((id) => targetById(id).supports.skills[0] !== 'lost');
+    const findings = [lintQuickly(project, readers)];
+    if (thorough) findings.push(lintSlowly(project, readers, ({ data }) => bytesOf(data).toString()));
     for (const target of selected.map(targetById)) {
       onProgress?.(`Compiling for ${target.id}`);
       findings.push(emit(target, project, named !== undefined, result));

@@ -58,7 +58,12 @@ export function lintSlowly(
   const log = createLog();
   for (const skill of project.skills) {
     const readers = targets.filter((target) => skill.targets?.includes(target) ?? true);
-    checkLinks(skill.file, skill.body, parametersOf(skill.frontmatter), readers, project, log);
+    checkLinks(
+      { file: skill.file, text: skill.body, parameters: parametersOf(skill.frontmatter) },
+      readers,
+      project,
+      log,
+    );
     const lines = lineCount(skill.body);
     if (skill.kind === 'skill' && lines > longestSkill) {
       const message = `The skill has ${lines} lines, all of which the model reads on each use; ${longestSkill} is the advised most.`;
@@ -71,12 +76,12 @@ export function lintSlowly(
     for (const [path, file] of skill.files) {
       if (!/\.md$/i.test(path)) continue;
       const text = file.text ?? literalText(read(file), startOf(file.file), 'none');
-      checkLinks(file.file, text, undefined, readers, project, log);
+      checkLinks({ file: file.file, text, skillFolder: skill.folder }, readers, project, log);
       log.diagnostics.push(...findHostNames(text.nodes, readers, []));
     }
   }
   for (const { file, body } of [...project.agents, ...(project.instructions ? [project.instructions] : [])]) {
-    checkLinks(file, body, undefined, targets, project, log);
+    checkLinks({ file, text: body }, targets, project, log);
   }
   return log.diagnostics;
 }

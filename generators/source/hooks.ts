@@ -15,6 +15,7 @@ const claudeEvents =
   PostToolBatch PermissionRequest PermissionDenied Notification Stop StopFailure SubagentStart SubagentStop PreCompact PostCompact
   TeammateIdle TaskCreated TaskCompleted ConfigChange CwdChanged FileChanged WorktreeCreate WorktreeRemove InstructionsLoaded
   Elicitation ElicitationResult MessageDisplay`.split(/\s+/);
+const hookTypes = ['command', 'prompt', 'agent', 'http', 'mcp_tool'];
 const geminiOnly = /"(Before|After)(Agent|Model|Tool|ToolSelection)"|"PreCompress"|\$\{extensionPath\}/;
 const rootVariable = /\$\{(?:CLAUDE_PLUGIN_ROOT|PLUGIN_ROOT|extensionPath)\}|\$(?:CLAUDE_)?PLUGIN_ROOT\b/g;
 const root = '${CLAUDE_PLUGIN_ROOT}';
@@ -76,6 +77,8 @@ function readEvents(events: unknown, config: ConfigFile, path: KeyPath, strict: 
       return hooks.map(asData).flatMap((written, index): Hook[] => {
         const keys = [event, group, 'hooks', index];
         const handler: Data = { type: 'command', ...written };
+        if (!hookTypes.includes(String(handler.type)))
+          return invalid(`A hook's \`type\` is one of ${hookTypes.join(', ')}.`, ...keys, 'type');
         if (handler.type === 'command' && !asText(handler.command))
           return invalid('The hook has no `command`.', ...keys);
         const { timeout = 1 } = handler;

@@ -6,15 +6,22 @@ import { folderOf, foldPath, resolveFrom } from '../../model/paths.js';
 import type { Project } from '../../model/project.js';
 import type { Text } from '../../model/text.js';
 
+interface LinkingFile {
+  file: string;
+  text: Text;
+  parameters?: Parameters;
+  /** For a support file: models also resolve its paths against the skill's folder, as the specification has it. */
+  skillFolder?: string;
+}
+
 /** Finds relative links that lead to nothing that ships, in the text that each target gets. */
 export function checkLinks(
-  file: string,
-  text: Text,
-  parameters: Parameters | undefined,
+  { file, text, parameters, skillFolder }: LinkingFile,
   targets: readonly string[],
   project: Project,
   log: Log,
 ): void {
+  const ships = (path: string | undefined) => path !== undefined && project.paths.has(path);
   const varies = text.nodes.some(({ kind }) => kind === 'if');
   for (const target of varies ? targets : targets.slice(0, 1)) {
     const flat = flatten(text, { target, invoke: () => 'skill', tool: () => 'tool' }, parameters);
@@ -23,7 +30,10 @@ export function checkLinks(
       // A bare word, as in `[Title](url)`, is a placeholder in an example of output.
       .filter(
         ({ path, resolved }) =>
-          /[./]/.test(path) && !/^\.{3}$/.test(path) && (resolved === undefined || !project.paths.has(resolved)),
+          /[./]/.test(path) &&
+          !/^\.{3}$/.test(path) &&
+          !ships(resolved) &&
+          !ships(skillFolder && resolveFrom(skillFolder, path)),
       );
     for (const { path, resolved, start } of realLinks(flat.text, dangling)) {
       const at = flat.at(start);

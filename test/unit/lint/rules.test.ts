@@ -18,6 +18,12 @@ test('broken links are found in skills and their references, but not in code, UR
   expect(built.found('broken-link')[1].fix).toContain('skills/a/r.md');
 });
 
+test("a reference may give a path from its skill's folder", async () => {
+  expect(
+    (await lint('', { 'skills/a/references/x.md': '[y](references/y.md)', 'skills/a/references/y.md': '' })).warnings,
+  ).toEqual([]);
+});
+
 test('a link is checked against each bundle', async () => {
   const built = await lint(
     '[t](../../shared/terms.md)\n[b](../b/SKILL.md)\n[out](../../../x.md)',

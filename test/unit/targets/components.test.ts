@@ -116,6 +116,7 @@ describe('hooks', () => {
       (await withHook('Stop', undefined, { command: '${CLAUDE_PLUGIN_ROOT}/gone.sh' }, ['claude'])).errors,
     ).toEqual(['missing-file']);
     expect((await withHook('Stop', undefined, { command: '' }, ['claude'])).errors).toEqual(['invalid-hook']);
+    expect((await withHook('Stop', undefined, { type: 'Command' }, ['claude'])).errors).toEqual(['invalid-hook']);
     expect((await withHook('PreTooluse', undefined, {}, ['claude'])).found('invalid-hook')[0].fix).toBe(
       'Did you mean `PreToolUse`?',
     );
