@@ -1,19 +1,78 @@
-export { type BuildOptions, type BuildResult, build } from './commands/build.js';
-export type { CompileOptions } from './commands/compile.js';
-export { doctor } from './commands/doctor.js';
-export { type InitOptions, type InitResult, init } from './commands/init.js';
-export { type InstallOptions, type InstallResult, install } from './commands/install.js';
-export { lint } from './commands/lint.js';
-export { type ListResult, list } from './commands/list.js';
-export { type PackOptions, type PackResult, pack } from './commands/pack.js';
-export { type PublishOptions, type PublishResult, publish } from './commands/publish.js';
-export { report } from './commands/report.js';
-export { type UninstallOptions, type UninstallResult, uninstall } from './commands/uninstall.js';
-export { type VerifyOptions, type VerifyResult, verify } from './commands/verify.js';
-export { type Watch, watch } from './commands/watch.js';
-export { type WorkflowOptions, type WorkflowResult, workflow } from './commands/workflow.js';
-export { hostIds } from './hosts/install/rows.js';
+// Each function is given its type here, so that the published types need nothing but model/api/.
+import { build as buildCommand } from './commands/build.js';
+import { doctor as doctorCommand } from './commands/doctor.js';
+import { init as initCommand } from './commands/init.js';
+import { install as installCommand } from './commands/install.js';
+import { lint as lintCommand } from './commands/lint.js';
+import { list as listCommand } from './commands/list.js';
+import { pack as packCommand } from './commands/pack.js';
+import { publish as publishCommand } from './commands/publish.js';
+import { report as reportCommand } from './commands/report.js';
+import { uninstall as uninstallCommand } from './commands/uninstall.js';
+import { verify as verifyCommand } from './commands/verify.js';
+import { watch as watchCommand } from './commands/watch.js';
+import { workflow as workflowCommand } from './commands/workflow.js';
+import { hostIds as hosts } from './hosts/install/rows.js';
+import type { BuildOptions, BuildResult, CompileOptions, InitOptions, InitResult, Watch } from './model/api/build.js';
+import type {
+  InstallOptions,
+  InstallResult,
+  ListResult,
+  ScopeOptions,
+  UninstallOptions,
+  UninstallResult,
+} from './model/api/install.js';
+import type {
+  PackOptions,
+  PackResult,
+  PublishOptions,
+  PublishResult,
+  WorkflowOptions,
+  WorkflowResult,
+} from './model/api/release.js';
+import type { Report } from './model/api/report.js';
+import type { VerifyOptions, VerifyResult } from './model/api/verify.js';
+import type { Outcome } from './model/diagnostic.js';
+import { targetIds as targets } from './targets/index.js';
+
+export type * from './model/api/build.js';
+export type * from './model/api/install.js';
+export type * from './model/api/release.js';
+export type * from './model/api/report.js';
+export type * from './model/api/verify.js';
 export type { Code } from './model/codes/index.js';
 export { type Diagnostic, type Outcome, type Position, type Severity, UsageError } from './model/diagnostic.js';
-export type { Report } from './model/report.js';
-export { targetIds } from './targets/index.js';
+export type { Failure, HostResult, ServerResult } from './model/verdict.js';
+
+type Command<Options, Result extends Outcome> = (options?: Options) => Promise<Result>;
+
+/** Writes hostpack.toml from what is there, or a starter where there is nothing. */
+export const init: Command<InitOptions, InitResult> = initCommand;
+/** Compiles a source into one bundle for each target. */
+export const build: Command<BuildOptions, BuildResult> = buildCommand;
+/** Builds now and after each change, until closed. */
+export const watch: (
+  options: Omit<BuildOptions, 'check'>,
+  onBuild: (result: BuildResult, milliseconds: number) => void | Promise<void>,
+) => Promise<Watch> = watchCommand;
+/** Every finding about a source. */
+export const lint: Command<CompileOptions, Outcome> = lintCommand;
+/** What each target keeps, emulates and loses, and what each skill costs in context. */
+export const report: Command<Pick<CompileOptions, 'source' | 'targets'>, Report> = reportCommand;
+/** Installs each bundle in its real host, under a scratch home, and compares what loaded with the source. */
+export const verify: Command<VerifyOptions, VerifyResult> = verifyCommand;
+/** Writes reproducible archives and their checksums. */
+export const pack: Command<PackOptions, PackResult> = packCommand;
+/** Pushes one branch for each target that installs from git. */
+export const publish: Command<PublishOptions, PublishResult> = publishCommand;
+/** Writes the GitHub Actions files. */
+export const workflow: Command<WorkflowOptions, WorkflowResult> = workflowCommand;
+/** Places skills, servers and instructions in the hosts' own folders. */
+export const install: Command<InstallOptions, InstallResult> = installCommand;
+export const uninstall: (options: UninstallOptions) => Promise<UninstallResult> = uninstallCommand;
+export const list: Command<ScopeOptions, ListResult> = listCommand;
+export const doctor: Command<ScopeOptions, ListResult> = doctorCommand;
+
+/** What `targets` takes: these in `build` and its kin, and `hostIds` in `install`. */
+export const targetIds: readonly string[] = targets;
+export const hostIds: readonly string[] = hosts;

@@ -1,11 +1,14 @@
-import type { ChangeResult } from '../commands/install/change.js';
-import type { InstallResult } from '../commands/install.js';
-import type { ListResult } from '../commands/list.js';
-import type { UninstallResult } from '../commands/uninstall.js';
+import type {
+  ChangeResult,
+  HostUse,
+  InstallResult,
+  ListResult,
+  Placed,
+  UninstallResult,
+} from '../model/api/install.js';
 import { folderOf } from '../model/paths.js';
 import { count, listOf } from '../model/wording.js';
 import { hostsOf } from '../plan/install/receipt.js';
-import type { HostUse, Placed } from '../plan/install/summary.js';
 import { formatColumns, printable } from './terminal.js';
 
 const namesShown = 6;

@@ -1,6 +1,4 @@
-import type { PackResult } from '../commands/pack.js';
-import type { PublishResult } from '../commands/publish.js';
-import type { WorkflowResult } from '../commands/workflow.js';
+import type { PackResult, PublishResult, WorkflowResult } from '../model/api/release.js';
 import { count } from '../model/wording.js';
 import { formatColumns, printable } from './terminal.js';
 

@@ -1,4 +1,4 @@
-import type { VerifyResult } from '../commands/verify.js';
+import type { VerifyResult } from '../model/api/verify.js';
 import { verifyCodes } from '../model/codes/verify.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Failure, HostResult } from '../model/verdict.js';

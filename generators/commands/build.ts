@@ -1,27 +1,11 @@
 import { bytesOf } from '../io/content.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
-import { createLog, type Log, type Outcome, settle, startOf } from '../model/diagnostic.js';
+import type { BuildOptions, BuildResult } from '../model/api/build.js';
+import { createLog, type Log, settle, startOf } from '../model/diagnostic.js';
 import type { Change } from '../model/disk.js';
 import { type BuildPlan, type BuildState, type Place, planBuild } from '../plan/build.js';
-import { type Compilation, type CompileContext, type CompileOptions, compile, passes } from './compile.js';
+import { type CompileContext, compile, passes } from './compile.js';
 import { checkOutputFolder, readOutput, writeOutput } from './output.js';
-
-export interface BuildOptions extends CompileOptions {
-  /** Default: `dist-targets`. */
-  out?: string;
-  /** Write nothing, and fail if a build would change a file. */
-  check?: boolean;
-}
-
-export interface BuildResult extends Outcome {
-  name?: string;
-  version?: string;
-  out: string;
-  targets: { target: string; path: string; files: number; skills: number }[];
-  skipped: Compilation['skipped'];
-  /** What the build changed, or with `check` would change. */
-  changes: { path: string; kind: Change['kind']; diff?: string }[];
-}
 
 export const defaultOut = 'dist-targets';
 

@@ -3,22 +3,13 @@ import { bytesOf } from '../io/content.js';
 import { defaultSource, findSource, type OpenSource, openSource } from '../io/source-folder.js';
 import { lintQuickly, lintSlowly } from '../lint/index.js';
 import { tidyDiagnostics } from '../lint/tidy.js';
+import type { BuildResult, CompileOptions } from '../model/api/build.js';
 import { createLog, type Diagnostic, hasErrors, type Outcome, settle, UsageError } from '../model/diagnostic.js';
 import type { Project } from '../model/project.js';
 import type { Bundle, Target } from '../model/target.js';
 import { suggest } from '../model/wording.js';
 import { readProject, type SkillCache } from '../source/project.js';
 import { targets as allTargets, targetIds } from '../targets/index.js';
-
-export interface CompileOptions {
-  /** Default: `skills-src` if that exists, else the current folder. */
-  source?: string;
-  /** Default: the manifest's `targets`, else all. */
-  targets?: readonly string[];
-  /** Fail on warnings too. */
-  strict?: boolean;
-  onProgress?(status: string): void;
-}
 
 /** For other commands, not for users of the library. */
 export interface CompileContext {
@@ -35,8 +26,7 @@ export interface Compilation extends Outcome {
   project?: Project;
   folder?: OpenSource;
   bundles: Bundle[];
-  /** `empty` has nothing to carry; `refused` was built only by default, and its host would drop or corrupt a skill. */
-  skipped: { target: string; reason: 'empty' | 'refused' }[];
+  skipped: BuildResult['skipped'];
 }
 
 export function targetById(id: string): Target {

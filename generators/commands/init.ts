@@ -3,30 +3,14 @@ import { manifestOf, writeManifest } from '../formats/manifest-toml.js';
 import { openDiskFolder } from '../io/disk-folder.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
 import { makeFolder, writeTree } from '../io/write-files.js';
-import { createLog, type Log, type Outcome, Refusal, settle, startOf } from '../model/diagnostic.js';
+import type { InitOptions, InitResult, Starter } from '../model/api/build.js';
+import { createLog, type Log, Refusal, settle, startOf } from '../model/diagnostic.js';
 import type { Bundle } from '../model/target.js';
 import { type Tree, textFile } from '../model/tree.js';
 import { listOf } from '../model/wording.js';
 import { manifestFile } from '../source/manifest.js';
 import { bundleNameFor } from '../source/names.js';
 import { type Compilation, compile, passes } from './compile.js';
-
-export interface Starter {
-  name: string;
-  description: string;
-}
-
-export interface InitOptions {
-  source?: string;
-  /** Lets the user change what a starter is called. `undefined` cancels. */
-  ask?(proposal: Starter): Promise<Starter | undefined>;
-}
-
-export interface InitResult extends Outcome {
-  /** The folder that holds the new hostpack.toml. */
-  source?: string;
-  written: string[];
-}
 
 /** Findings that would make the manifest wrong, or put a secret in it. A fault in a skill does neither. */
 const blocking = ['literal-credential', 'invalid-server'];

@@ -7,32 +7,16 @@ import { withoutUserInfo } from '../io/git.js';
 import { makeScratch, removeScratch } from '../io/scratch.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
 import { tidyDiagnostics } from '../lint/tidy.js';
+import type { InstallOptions, InstallResult, ManualEntry } from '../model/api/install.js';
 import { type Diagnostic, Refusal, settle, UsageError } from '../model/diagnostic.js';
 import { folderOf, isWithin } from '../model/paths.js';
 import type { Project } from '../model/project.js';
 import { installGoal } from '../plan/install/install-goal.js';
-import type { ManualEntry } from '../plan/install/job.js';
 import { readReceipt } from '../plan/install/receipt.js';
-import { type HostUse, type Placed, placedOf, usesOf } from '../plan/install/summary.js';
+import { placedOf, usesOf } from '../plan/install/summary.js';
 import { compile, fromSource } from './compile.js';
-import { type ChangeOptions, type ChangeResult, changeScope } from './install/change.js';
+import { changeScope } from './install/change.js';
 import { chosenScope } from './install/scope.js';
-
-export interface InstallOptions extends ChangeOptions {
-  /** A folder, or a git URL with an optional `#ref`. Default: `skills-src` if that exists, else the current folder. */
-  source?: string;
-  /** Picks the hosts when there are no `targets`; `undefined` cancels. Default: those that were detected. */
-  choose?(hosts: { id: string; name: string; detected: boolean }[]): Promise<string[] | undefined>;
-}
-
-export interface InstallResult extends ChangeResult {
-  /** Everything that the bundle now has in the scope. */
-  installed: Placed[];
-  hosts: HostUse[];
-  manual: ManualEntry[];
-  /** The names of the variables that installed servers require. */
-  variables: string[];
-}
 
 /** Places a source's skills, MCP servers and instructions in the hosts' own folders: all of them, or nothing. */
 export async function install(options: InstallOptions = {}): Promise<InstallResult> {

@@ -1,21 +1,9 @@
-import type { ScopeKind } from '../hosts/install/host.js';
 import type { Scope } from '../hosts/install/places.js';
-import { type Diagnostic, hasErrors, type Outcome, settle } from '../model/diagnostic.js';
+import type { ListResult, ScopeOptions } from '../model/api/install.js';
+import { type Diagnostic, hasErrors, settle } from '../model/diagnostic.js';
 import { hostsOf, type Installed, readReceipt } from '../plan/install/receipt.js';
-import { type Placed, placedOf } from '../plan/install/summary.js';
-import { type ScopeOptions, scopesToRead } from './install/scope.js';
-
-export interface ListResult extends Outcome {
-  installs: {
-    name: string;
-    version: string;
-    scope: ScopeKind;
-    /** The home folder or the project. */
-    root: string;
-    hosts: string[];
-    installed: Placed[];
-  }[];
-}
+import { placedOf } from '../plan/install/summary.js';
+import { scopesToRead } from './install/scope.js';
 
 /** What is installed for the user and in the current project, or in the scopes that are named. */
 export async function list(options: ScopeOptions = {}): Promise<ListResult> {

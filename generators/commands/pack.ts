@@ -6,32 +6,16 @@ import { pathBelow, realPath } from '../io/real-path.js';
 import { makeScratch, removeScratch } from '../io/scratch.js';
 import { defaultSource, findSource, type OpenSource } from '../io/source-folder.js';
 import { makeFolder, moveFile, removeFiles, replaceFile, writeFiles } from '../io/write-files.js';
-import { createLog, hasErrors, type Log, type Outcome, Refusal, settle } from '../model/diagnostic.js';
+import type { PackOptions, PackResult } from '../model/api/release.js';
+import { createLog, hasErrors, type Log, Refusal, settle } from '../model/diagnostic.js';
 import type { Manifest } from '../model/project.js';
 import { lockFile, pendingRecordFile, recordFile } from '../model/source-folder.js';
 import { type FileData, type Tree, textFile } from '../model/tree.js';
 import { count } from '../model/wording.js';
 import { archivesOf, checksums, checksumsFile, notesFile, releaseNotes } from '../plan/assets.js';
 import { planPack } from '../plan/pack.js';
-import { type CompileOptions, compile } from './compile.js';
+import { compile } from './compile.js';
 import { checkOutputFolder } from './output.js';
-
-export interface PackOptions extends Pick<CompileOptions, 'source' | 'onProgress'> {
-  /** Default: `release`. */
-  out?: string;
-}
-
-export interface PackResult extends Outcome {
-  name?: string;
-  version?: string;
-  out: string;
-  /** The files to attach to a release. Only the checksums have no target. */
-  assets: { path: string; target?: string; sha256: string }[];
-  /** The path of the release notes. */
-  notes?: string;
-  /** The files of an earlier run that are no part of this release. */
-  removed: string[];
-}
 
 const githubAssetLimit = 1000;
 

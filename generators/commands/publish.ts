@@ -4,11 +4,11 @@ import { changesIn, storeCommits } from '../io/git-commits.js';
 import { fetchHistories, findRemote, listBranches, pushBranches, type Remote } from '../io/git-remote.js';
 import type { OpenSource } from '../io/source-folder.js';
 import { findUncommitted } from '../io/uncommitted.js';
-import { createLog, hasErrors, type Log, type Outcome, Refusal, settle, startOf } from '../model/diagnostic.js';
-import type { Change } from '../model/disk.js';
+import type { PublishOptions, PublishResult } from '../model/api/release.js';
+import { createLog, hasErrors, type Log, Refusal, settle, startOf } from '../model/diagnostic.js';
 import type { Manifest } from '../model/project.js';
 import { type BranchCommit, publicationMessage, readPublication } from '../model/publication.js';
-import type { Bundle, Route } from '../model/target.js';
+import type { Bundle } from '../model/target.js';
 import { count, listOf } from '../model/wording.js';
 import {
   type Branch,
@@ -20,35 +20,7 @@ import {
 } from '../plan/publish.js';
 import { targets } from '../targets/index.js';
 import { branchOf, repositoryKey } from '../targets/shared/routes.js';
-import { type CompileOptions, compile } from './compile.js';
-
-export interface PublishOptions extends Pick<CompileOptions, 'source' | 'onProgress'> {
-  /** The name of a remote, or a URL. Default: `origin`. */
-  remote?: string;
-  /** Make every check, and push nothing. */
-  dryRun?: boolean;
-}
-
-export interface PublishResult extends Outcome, Pick<PublishPlan, 'held'> {
-  name?: string;
-  version?: string;
-  dryRun: boolean;
-  /** The remote's URL, with no credentials. */
-  url?: string;
-  sourceCommit?: string;
-  /** What happened to each branch, or with `dryRun` would happen. */
-  branches: {
-    target: string;
-    host: string;
-    branch: string;
-    status: 'created' | 'updated' | 'unchanged' | 'held';
-    /** The branch's tip on the remote, when the command ends. */
-    commit?: string;
-    changes: Pick<Change, 'path' | 'kind'>[];
-    /** How users install from the branch. */
-    route?: Route;
-  }[];
-}
+import { compile } from './compile.js';
 
 export async function publish(options: PublishOptions = {}): Promise<PublishResult> {
   const { source, onProgress, dryRun = false } = options;

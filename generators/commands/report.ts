@@ -2,12 +2,14 @@ import { estimateTokenCount } from 'tokenx';
 import { readFrontmatter } from '../formats/frontmatter.js';
 import { parametersOf } from '../formats/references.js';
 import { bytesOf } from '../io/content.js';
+import type { CompileOptions } from '../model/api/build.js';
+import type { BudgetUse, FeatureRow, Report, SkillCost } from '../model/api/report.js';
+import { type Feature, features } from '../model/features.js';
 import type { Project } from '../model/project.js';
-import type { BudgetUse, FeatureRow, Report, SkillCost } from '../model/report.js';
 import { isBundled, variablesOf } from '../model/server.js';
-import { type Bundle, type Feature, features, type Target } from '../model/target.js';
+import type { Bundle, Target } from '../model/target.js';
 import { allNodes } from '../model/text.js';
-import { type CompileOptions, compile, targetById } from './compile.js';
+import { compile, targetById } from './compile.js';
 
 /** What each target keeps, emulates and loses of a source, and what its skills cost in context. */
 export async function report(options: Pick<CompileOptions, 'source' | 'targets'> = {}): Promise<Report> {

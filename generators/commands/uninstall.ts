@@ -1,19 +1,10 @@
 import { allHosts, checkHostIds } from '../hosts/install/rows.js';
+import type { UninstallOptions, UninstallResult } from '../model/api/install.js';
 import { listOf, suggest } from '../model/wording.js';
 import { hostsOf } from '../plan/install/receipt.js';
-import { type Placed, placedOf } from '../plan/install/summary.js';
-import { type ChangeOptions, type ChangeResult, changeScope } from './install/change.js';
+import { placedOf } from '../plan/install/summary.js';
+import { changeScope } from './install/change.js';
 import { chosenScope } from './install/scope.js';
-
-export interface UninstallOptions extends Omit<ChangeOptions, 'confirm'> {
-  /** The bundle's name, as `list` shows it. */
-  name: string;
-}
-
-export interface UninstallResult extends ChangeResult {
-  /** What stays, for the hosts that were not named. */
-  installed: Placed[];
-}
 
 /** Takes back what `install` wrote, for the `targets` or else for every host. */
 export async function uninstall(options: UninstallOptions): Promise<UninstallResult> {

@@ -2,33 +2,14 @@ import { join } from 'node:path';
 import { probes } from '../hosts/probes/index.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
 import { findProgram } from '../io/spawn.js';
-import { createLog, type Diagnostic, hasErrors, type Outcome, settle, UsageError } from '../model/diagnostic.js';
-import type { Environment } from '../model/program.js';
+import type { VerifyOptions, VerifyResult } from '../model/api/verify.js';
+import { createLog, type Diagnostic, hasErrors, settle, UsageError } from '../model/diagnostic.js';
 import type { Tree } from '../model/tree.js';
 import type { Failure, HostResult, ServerResult } from '../model/verdict.js';
 import { targetIds } from '../targets/index.js';
-import { type Compilation, type CompileOptions, compile } from './compile.js';
+import { type Compilation, compile } from './compile.js';
 import { verifyHost } from './verify/host.js';
 import type { Job } from './verify/job.js';
-
-export interface VerifyOptions extends Omit<CompileOptions, 'strict'> {
-  /** Also start the source's real servers, with the variables that they name, and check each `{{tool}}`. */
-  live?: boolean;
-  /** Seconds for each host or live server. Default: 180. */
-  timeout?: number;
-  /** Where PATH, and with `live` the servers' variables, are read. Default: this process's. */
-  env?: Environment;
-  /** Stops the run. The promise settles once nothing is left behind. */
-  signal?: AbortSignal;
-  /** Called as a host or live server begins a step, and with its status when it ends. */
-  onStep?(name: string, step: string): void;
-}
-
-export interface VerifyResult extends Outcome {
-  hosts: HostResult[];
-  /** Empty unless `live`. */
-  servers: ServerResult[];
-}
 
 /** For tests of `verify` itself, not for users of the library. */
 export interface VerifyContext {

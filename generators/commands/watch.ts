@@ -1,18 +1,15 @@
 import { pathBelow } from '../io/real-path.js';
 import { defaultSource, findSource, type OpenSource, openSource } from '../io/source-folder.js';
 import { watchSource } from '../io/watch-source.js';
+import type { BuildOptions, BuildResult, Watch } from '../model/api/build.js';
 import { settle } from '../model/diagnostic.js';
 import { folderOf } from '../model/paths.js';
 import type { Project } from '../model/project.js';
 import type { Listing } from '../model/source-folder.js';
 import type { SkillCache } from '../source/project.js';
-import { type BuildOptions, type BuildResult, buildWith, defaultOut } from './build.js';
+import { buildWith, defaultOut } from './build.js';
 import { targetById } from './compile.js';
 import { checkOutputFolder } from './output.js';
-
-export interface Watch {
-  close(): Promise<void>;
-}
 
 /** Editors save in several steps. */
 const settleTime = 10;

@@ -8,6 +8,7 @@ import { findGitRoot } from '../io/git-root.js';
 import { pathBelow, realPath } from '../io/real-path.js';
 import type { OpenSource } from '../io/source-folder.js';
 import { writeFiles } from '../io/write-files.js';
+import type { WorkflowOptions, WorkflowResult } from '../model/api/release.js';
 import { createLog, hasErrors, type Log, type Outcome, settle } from '../model/diagnostic.js';
 import type { Change } from '../model/disk.js';
 import { folderOf } from '../model/paths.js';
@@ -21,14 +22,7 @@ import { checkVersion } from '../plan/publish.js';
 import { syncFolder } from '../plan/sync-folder.js';
 import { isUnedited, type Repository, workflowFiles } from '../plan/workflows.js';
 import { defaultOut } from './build.js';
-import { type CompileOptions, compile } from './compile.js';
-
-export type WorkflowOptions = Pick<CompileOptions, 'source' | 'onProgress'>;
-
-export interface WorkflowResult extends Outcome {
-  version?: string;
-  files: { path: string; kind: Change['kind'] | 'unchanged' }[];
-}
+import { compile } from './compile.js';
 
 export async function workflow({ source, onProgress }: WorkflowOptions = {}): Promise<WorkflowResult> {
   const log = createLog();

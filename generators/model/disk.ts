@@ -1,3 +1,4 @@
+import type { ChangeKind } from './api/build.js';
 import type { FileData } from './tree.js';
 
 /** What a folder on disk holds, read as it is asked for. Nothing is seen through a link. */
@@ -19,6 +20,6 @@ export interface FolderChanges {
 /** One file to write, or to remove when there is no `after`. */
 export interface Change {
   path: string;
-  kind: 'added' | 'changed' | 'removed';
+  kind: ChangeKind;
   after?: FileData;
 }

@@ -1,31 +1,15 @@
+import type { Route } from './api/release.js';
 import type { Diagnostic } from './diagnostic.js';
+import type { Checked, Feature, Support } from './features.js';
 import type { Manifest, Project } from './project.js';
 import type { Tree } from './tree.js';
-
-export const features = [
-  'skills',
-  'arguments',
-  'user-only',
-  'stdio servers',
-  'remote servers',
-  'bundled servers',
-  'variables',
-  'settings',
-  'agents',
-  'hooks',
-  'instructions',
-] as const;
-
-export type Feature = (typeof features)[number];
-
-export type Support = ['native'] | ['emulated' | 'lost', reason: string];
 
 /** What we emit for one host. */
 export interface Target {
   id: string;
   /** The program's name, as users know it. */
   host: string;
-  checked: 'real host' | 'schema' | 'documentation only';
+  checked: Checked;
   supports: Record<Feature, Support>;
   /** What the host spends on skills, in characters, where it has a limit. */
   budget?: { listing?: number; description?: number; body?: number; sendsDescriptions?: false };
@@ -47,14 +31,6 @@ export interface Origin extends Pick<Manifest, 'name' | 'version'> {
   url?: string;
   /** Whether the repository's plain URL is installable. */
   fromRoot: boolean;
-}
-
-export interface Route {
-  from: 'root' | 'branch' | 'release' | 'folder' | 'archive';
-  /** Shell lines, quoted, unless `manual` says that they are steps to follow. */
-  install: string[];
-  update: string[];
-  manual?: boolean;
 }
 
 export interface Emission {

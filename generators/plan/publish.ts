@@ -1,5 +1,6 @@
 import isOlder from 'semver/functions/lt.js';
 import isValid from 'semver/functions/valid.js';
+import type { PublishResult } from '../model/api/release.js';
 import { createLog, type Log, type Severity } from '../model/diagnostic.js';
 import { isWithin } from '../model/paths.js';
 import type { Manifest } from '../model/project.js';
@@ -16,9 +17,7 @@ export interface Branch {
   candidate: BranchCommit;
 }
 
-export interface PublishPlan {
-  /** Why no branch moves, whatever it holds. */
-  held?: 'pre-release' | 'older';
+export interface PublishPlan extends Pick<PublishResult, 'held'> {
   moving: Branch[];
   /** Branches on which this version is already published with other content, and that commit. */
   conflicts: { branch: Branch; published: BranchCommit }[];

@@ -1,7 +1,7 @@
 // Antigravity's plugin format, from its documentation and the changelog of its CLI up to 1.5.4.
 import { writeFrontmatter } from '../formats/frontmatter.js';
 import { shellWord } from '../formats/shell.js';
-import type { Route } from '../model/target.js';
+import type { Route } from '../model/api/release.js';
 import { textFile } from '../model/tree.js';
 import { defineTarget } from './shared/define-target.js';
 import { neutralDialect } from './shared/dialect.js';

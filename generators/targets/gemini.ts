@@ -2,10 +2,10 @@
 import { codeSpan } from '../formats/markdown.js';
 import { shellWord } from '../formats/shell.js';
 import { tomlString, tomlText } from '../formats/toml.js';
+import type { Route } from '../model/api/release.js';
 import { asData, asList, unlessEmpty } from '../model/data.js';
 import { createLog, positionIn, startOf } from '../model/diagnostic.js';
 import { type Data, keyAt, type Skill } from '../model/project.js';
-import type { Route } from '../model/target.js';
 import { allNodes } from '../model/text.js';
 import { geminiEvents, geminiTools } from '../model/tool-names.js';
 import { textFile } from '../model/tree.js';

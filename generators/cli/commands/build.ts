@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { BuildResult } from '../../commands/build.js';
+import type { BuildResult } from '../../model/api/build.js';
 import { count } from '../../model/wording.js';
 import { addCommand, commaList, finish } from '../command.js';
 import { createProgress, formatColumns, printable } from '../terminal.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { InitResult, Starter } from '../../commands/init.js';
 import { shellWord } from '../../formats/shell.js';
+import type { InitResult, Starter } from '../../model/api/build.js';
 import { addCommand, finish } from '../command.js';
 import { printable } from '../terminal.js';
 

@@ -1,6 +1,6 @@
 import { markdownTable, plainMarkdown } from '../../formats/markdown.js';
+import type { FeatureRow, Report } from '../../model/api/report.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
-import type { FeatureRow, Report } from '../../model/report.js';
 import { count, withCommas } from '../../model/wording.js';
 import { formatColumns, printable } from '../terminal.js';
 

@@ -1,41 +1,11 @@
-import type { ScopeKind } from '../../hosts/install/host.js';
 import { hostpackFolder, type Scope, shown } from '../../hosts/install/places.js';
 import { applySteps, exclusively } from '../../io/apply.js';
 import { bytesOf } from '../../io/content.js';
-import {
-  createLog,
-  type Diagnostic,
-  hasErrors,
-  type Log,
-  type Outcome,
-  Refusal,
-  settle,
-} from '../../model/diagnostic.js';
+import type { ChangeOptions, ChangeResult } from '../../model/api/install.js';
+import { createLog, hasErrors, type Log, Refusal, settle } from '../../model/diagnostic.js';
 import { type Goal, type Plan, planChanges } from '../../plan/install/plan.js';
 import { type Receipt, readReceipt } from '../../plan/install/receipt.js';
 import type { Edit } from '../../plan/install/workbench.js';
-import type { ScopeOptions } from './scope.js';
-
-export interface ChangeOptions extends ScopeOptions {
-  /** Host ids, or `all`. */
-  targets?: readonly string[];
-  /** Write nothing, and give each change with its diff. */
-  dryRun?: boolean;
-  /** Back up and replace what the user wrote or edited, instead of stopping or keeping it. */
-  force?: boolean;
-  /** Told, before anything is written, of each file that a host will stop reading. `false` cancels. */
-  confirm?(warnings: Diagnostic[]): boolean | Promise<boolean>;
-  onProgress?(status: string): void;
-}
-
-export interface ChangeResult extends Outcome {
-  name?: string;
-  version?: string;
-  scope: ScopeKind;
-  dryRun: boolean;
-  /** What was changed, or with `dryRun` would be. Paths start at the project, or at `~`. */
-  changes: { path: string; entry?: string; kind: Edit['kind']; diff?: string }[];
-}
 
 /** Gives no goal when there is nothing to do. `wasInterrupted` says that the run before this one was killed. */
 type GoalMaker = (receipt: Receipt, log: Log, wasInterrupted: boolean) => Goal | undefined;

@@ -1,19 +1,9 @@
 import { posix } from 'node:path';
-import type { ScopeKind } from '../../hosts/install/host.js';
 import { receiptPath, type Scope } from '../../hosts/install/places.js';
 import { openMachine } from '../../io/machine.js';
+import type { ScopeKind, ScopeOptions } from '../../model/api/install.js';
 import { UsageError } from '../../model/diagnostic.js';
 import type { Machine } from '../../model/machine.js';
-import type { Environment } from '../../model/program.js';
-
-export interface ScopeOptions {
-  /** The user's own folders. */
-  user?: boolean;
-  /** A project's folder. */
-  project?: string;
-  /** Gives the home folder, PATH and the variables that move hosts' folders. Default: the process's. */
-  env?: Environment;
-}
 
 function scopeAt(kind: ScopeKind, folder: string, machine: Machine): Scope {
   const root = machine.resolve(folder);

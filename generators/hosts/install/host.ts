@@ -1,9 +1,8 @@
 import type { Format } from '../../formats/edit-config.js';
+import type { ScopeKind } from '../../model/api/install.js';
 import type { Data } from '../../model/project.js';
 import type { Profile } from '../../targets/shared/profile.js';
 import type { EntryStyle } from './entries.js';
-
-export type ScopeKind = 'user' | 'project';
 
 /**
  * A path in the project, or one that starts with `~`, `$NAME` or a name from `bases` in places.ts. `<name>` is the

@@ -1,8 +1,9 @@
 import { posix, win32 } from 'node:path';
+import type { ScopeKind } from '../../model/api/install.js';
 import { lookUp } from '../../model/data.js';
 import type { Machine } from '../../model/machine.js';
 import { below, isWithin } from '../../model/paths.js';
-import type { Host, ScopeKind, Template } from './host.js';
+import type { Host, Template } from './host.js';
 
 /** The user's own setup, or one project. */
 export interface Scope {

@@ -1,5 +1,6 @@
 import type { Host } from '../../hosts/install/host.js';
 import { bundleFolder, type Scope } from '../../hosts/install/places.js';
+import type { ManualEntry } from '../../model/api/install.js';
 import { createLog, type Diagnostic, type Log } from '../../model/diagnostic.js';
 import { below, inFolder, withFolders } from '../../model/paths.js';
 import type { Project, Skill } from '../../model/project.js';
@@ -12,14 +13,6 @@ import { type Item, idOf, type Receipt } from './receipt.js';
 export interface Wanted extends Omit<Item, 'hashes' | 'unsettled' | 'displaced'> {
   files?: Tree;
   value?: unknown;
-}
-
-/** A server that the user must add, since we cannot. */
-export interface ManualEntry {
-  host: string;
-  server: string;
-  where: string;
-  text: string;
 }
 
 /** Works out where the parts of one bundle go, for some hosts in one scope. */

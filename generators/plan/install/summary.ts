@@ -1,21 +1,7 @@
 import { type Scope, shown } from '../../hosts/install/places.js';
 import { hosts } from '../../hosts/install/rows.js';
+import type { HostUse, Placed } from '../../model/api/install.js';
 import type { Item } from './receipt.js';
-
-/** One installed thing, and the hosts that use it. */
-export type Placed = Pick<Item, 'part' | 'name' | 'path' | 'hosts'>;
-
-/** What the user does next in one host. */
-export interface HostUse {
-  host: string;
-  name: string;
-  /** What to type for each skill; empty where only the model picks one. */
-  invoke: string[];
-  skills: string[];
-  servers: string[];
-  /** What the host loads only once the user has trusted the folder. */
-  needsTrust: ('skill' | 'server')[];
-}
 
 export function placedOf(items: readonly Item[], scope: Scope): Placed[] {
   return items.flatMap(({ part, name, path, hosts }) =>

@@ -1,6 +1,6 @@
 import { codeBlock, codeSpan, plainMarkdown } from '../../formats/markdown.js';
+import type { Route } from '../../model/api/release.js';
 import { variablesOf } from '../../model/server.js';
-import type { Route } from '../../model/target.js';
 import type { Draft } from './profile.js';
 
 const headings: Record<Route['from'], string> = {

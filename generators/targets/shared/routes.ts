@@ -1,5 +1,6 @@
 import { shellWord } from '../../formats/shell.js';
-import type { Origin, Route } from '../../model/target.js';
+import type { Route } from '../../model/api/release.js';
+import type { Origin } from '../../model/target.js';
 
 export function branchOf(target: string): string {
   return `dist/${target}`;

@@ -1,5 +1,5 @@
-import type { Outcome } from './diagnostic.js';
-import type { Feature, Support, Target } from './target.js';
+import type { Outcome } from '../diagnostic.js';
+import type { Checked, Feature, Support } from '../features.js';
 
 export interface FeatureRow {
   feature: Feature;
@@ -19,7 +19,7 @@ export interface SkillCost {
 /** How much of one of a host's limits the source takes, in characters. */
 export interface BudgetUse {
   target: string;
-  limit: keyof Omit<NonNullable<Target['budget']>, 'sendsDescriptions'>;
+  limit: 'listing' | 'description' | 'body';
   /** The skill that takes the most, for a limit that applies to each. */
   skill?: string;
   used: number;
@@ -29,7 +29,7 @@ export interface BudgetUse {
 export interface Report extends Outcome {
   name?: string;
   version?: string;
-  targets: { target: string; host: string; checked: Target['checked']; built: boolean; alwaysTokens: number }[];
+  targets: { target: string; host: string; checked: Checked; built: boolean; alwaysTokens: number }[];
   features: FeatureRow[];
   skills: SkillCost[];
   budgets: BudgetUse[];

@@ -1,0 +1,52 @@
+import type { Outcome } from '../diagnostic.js';
+
+export type ChangeKind = 'added' | 'changed' | 'removed';
+
+export interface CompileOptions {
+  /** Default: `skills-src` if that exists, else the current folder. */
+  source?: string;
+  /** Default: the manifest's `targets`, else all. */
+  targets?: readonly string[];
+  /** Fail on warnings too. */
+  strict?: boolean;
+  onProgress?(status: string): void;
+}
+
+export interface BuildOptions extends CompileOptions {
+  /** Default: `dist-targets`. */
+  out?: string;
+  /** Write nothing, and fail if a build would change a file. */
+  check?: boolean;
+}
+
+export interface BuildResult extends Outcome {
+  name?: string;
+  version?: string;
+  out: string;
+  targets: { target: string; path: string; files: number; skills: number }[];
+  /** `empty` has nothing to carry; `refused` was built only by default, and its host would drop or corrupt a skill. */
+  skipped: { target: string; reason: 'empty' | 'refused' }[];
+  /** What the build changed, or with `check` would change. */
+  changes: { path: string; kind: ChangeKind; diff?: string }[];
+}
+
+export interface Watch {
+  close(): Promise<void>;
+}
+
+export interface Starter {
+  name: string;
+  description: string;
+}
+
+export interface InitOptions {
+  source?: string;
+  /** Lets the user change what a starter is called. `undefined` cancels. */
+  ask?(proposal: Starter): Promise<Starter | undefined>;
+}
+
+export interface InitResult extends Outcome {
+  /** The folder that holds the new hostpack.toml. */
+  source?: string;
+  written: string[];
+}
