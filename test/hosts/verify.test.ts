@@ -97,6 +97,16 @@ test('a temporary folder inside a project brings none of its servers or hooks', 
   expect([status, readdirSync(marks)]).toEqual([0, []]);
 });
 
+test('a plugin with no skill or command passes', async () => {
+  const source = scratch({
+    'hostpack.toml': manifest(),
+    'agents/reviewer.md': skill('reviewer'),
+    'instructions.md': 'Be brief.',
+  });
+  const { hosts } = await verify({ source, targets: ['claude', 'gemini', 'copilot'] });
+  expect(hosts).toMatchObject(Array(3).fill({ status: 'passed', checked: { agents: 1, instructions: 1 } }));
+});
+
 test('a listing longer than a pipe holds is read whole', async () => {
   const source = scratch({
     'hostpack.toml': manifest(),

@@ -31,10 +31,13 @@ function label(program: string, args: readonly string[]): string {
   return `\`${[program, ...(count === -1 ? args : args.slice(0, count))].join(' ')}\``;
 }
 
-export async function succeed(sandbox: Sandbox, program: string, args: readonly string[]): Promise<Exit> {
-  const exit = await sandbox.run(program, args);
-  if (exit.status !== 0) throw new HostFailure(`${label(program, args)} ${ending(exit)}.`, printed(exit));
+export function succeeded(what: string, exit: Exit): Exit {
+  if (exit.status !== 0) throw new HostFailure(`${what} ${ending(exit)}.`, printed(exit));
   return exit;
+}
+
+export async function succeed(sandbox: Sandbox, program: string, args: readonly string[]): Promise<Exit> {
+  return succeeded(label(program, args), await sandbox.run(program, args));
 }
 
 export async function installFromMarketplace(

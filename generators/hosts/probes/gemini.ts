@@ -1,7 +1,7 @@
 // Gemini CLI, as observed in 0.72.0.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { HostFailure, parseJson, printed, sentSince, succeed, understand } from './answers.js';
+import { HostFailure, parseJson, printed, sentSince, succeed, succeeded, understand } from './answers.js';
 import type { Probe } from './probe.js';
 
 const parts = z.array(z.object({ name: z.string(), description: z.string() })).default([]);
@@ -24,6 +24,9 @@ const echoes = /^(.+)\r?\n\[ERROR\] (?=\1)|\r/gm;
 const loggedFailure =
   /^(?:\[(?:FileCommandLoader|ExtensionManager|MCP error)\]|Invalid hook|Failed to (?:load|parse) (?:skill|extension)).*?(?::\n.*|$)/gm;
 
+/** The exit code of `/commands list` when there is none to list. It then takes no turn. */
+const noCommands = 42;
+
 export const gemini: Probe = {
   target: 'gemini',
   program: 'gemini',
@@ -43,7 +46,11 @@ export const gemini: Probe = {
 
     // This lists the files that the loader found, and the loader logs each that it then refuses.
     const firstRequest = sandbox.model.requests.length;
-    const turn = await succeed(sandbox, 'gemini', ['--debug', '-p', '/commands list']);
+    const listed = await sandbox.run('gemini', ['--debug', '-p', '/commands list']);
+    const turn =
+      listed.status === noCommands
+        ? await succeed(sandbox, 'gemini', ['--debug', '-p', 'hi'])
+        : succeeded('`gemini -p`', listed);
     const logged = [...new Set(turn.stderr.replace(echoes, '').match(loggedFailure))];
     const heading = turn.stdout.split(/^### /m).find((section) => section.startsWith(`Extension: ${name} `)) ?? '';
     const files = [...heading.matchAll(/^- (.+)\.toml\r?$/gm)].map(([, file = '']) => file);
