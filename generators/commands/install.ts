@@ -12,7 +12,7 @@ import { type Diagnostic, Refusal, settle, UsageError } from '../model/diagnosti
 import { folderOf, isWithin } from '../model/paths.js';
 import type { Project } from '../model/project.js';
 import { installGoal } from '../plan/install/install-goal.js';
-import { readReceipt } from '../plan/install/receipt.js';
+import { hostsOf, readReceipt } from '../plan/install/receipt.js';
 import { placedOf, usesOf } from '../plan/install/summary.js';
 import { compile, fromSource } from './compile.js';
 import { changeScope } from './install/change.js';
@@ -64,7 +64,11 @@ async function installFolder(
   );
   const { project } = compiled;
   if (!compiled.ok || !project) return { diagnostics: compiled.diagnostics };
-  const request = { project, force: options.force ?? false, ...(await pickHosts(scope, options)) };
+  const request = {
+    project,
+    force: options.force ?? false,
+    ...(await pickHosts(project.manifest.name, scope, options)),
+  };
 
   let manual: ManualEntry[] = [];
   const { plan, ...result } = await changeScope(scope, options, (receipt, log) => {
@@ -102,7 +106,7 @@ function installedPaths(scope: Scope, source: string): string[] {
   return paths.filter((path) => path !== root && isWithin(root, path));
 }
 
-async function pickHosts(scope: Scope, { targets = [], choose }: InstallOptions) {
+async function pickHosts(bundle: string, scope: Scope, { targets = [], choose }: InstallOptions) {
   const possible = hosts.filter((host) => hasScope(host, scope.kind));
   const present = () => {
     const { made } = readReceipt({ ...scope, kind: 'user', root: scope.machine.home });
@@ -117,7 +121,12 @@ async function pickHosts(scope: Scope, { targets = [], choose }: InstallOptions)
     if (!named?.length) throw new Refusal('cancelled', { message: 'Nothing was changed.', fix: 'Nothing.' });
     return { named, detected: [] };
   }
-  if (detected.length > 0) return { named: [], detected };
+  // An upgrade needs no host here, as in a project's CI.
+  if (
+    detected.length > 0 ||
+    readReceipt(scope).bundles.some(({ name, items }) => name === bundle && hostsOf(items).length > 0)
+  )
+    return { named: [], detected };
   throw new Refusal('no-host', {
     message: 'No host was found on this machine.',
     fix: `Name one with --target: ${[...idsOf(possible), allHosts].join(', ')}.`,

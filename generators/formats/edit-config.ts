@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isData, lookUp, without } from '../model/data.js';
 import { Refusal, startOf } from '../model/diagnostic.js';
 import { compareText, hashOf } from '../model/tree.js';
@@ -50,11 +51,11 @@ export function configEntry(format: Format, file: string, key: readonly string[]
   const get = (text: string) => valueAt(read(text), key);
 
   function edit(text: string, value: unknown, change: (text: string) => string): string {
-    const others = hashOfValue(otherThan(read(text), key));
+    const others = otherThan(read(text), key);
     try {
       const edited = (text.startsWith('\ufeff') ? '\ufeff' : '') + change(bare(text));
       const data = read(edited);
-      if (hashOfValue(valueAt(data, key)) === hashOfValue(value) && hashOfValue(otherThan(data, key)) === others)
+      if (hashOfValue(valueAt(data, key)) === hashOfValue(value) && isDeepStrictEqual(otherThan(data, key), others))
         return edited;
     } catch (thrown) {
       if (!(thrown instanceof Refusal)) throw thrown;

@@ -1,5 +1,6 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, visit } from 'jsonc-parser';
 import { positionIn, startOf } from '../model/diagnostic.js';
+import type { Data } from '../model/project.js';
 import { type Editor, lineEndOf, noRoom, type Opening, type Span, splice } from './editor.js';
 import { readJson } from './json.js';
 
@@ -14,13 +15,21 @@ function memberOf(container: Node | undefined, name: string | undefined): Node |
   );
 }
 
+interface Parsed {
+  text: string;
+  root?: Node;
+  data?: Data;
+}
+
+/** A host's state file runs to megabytes, and each entry's editor reads the text that the one before it left. */
+let last: Parsed | undefined;
+
 /** Edits JSON with or without comments. With `isList`, the key's last part is a string in a list. */
 export function jsonEditor(file: string, key: readonly string[], isList = false): Editor {
   const home = key.slice(0, -1);
-  let last: { text: string; root?: Node } | undefined;
 
-  function parse(text: string): Node | undefined {
-    if (last?.text === text) return last.root;
+  function parse(text: string): Parsed {
+    if (last?.text === text) return last;
     const errors: ParseError[] = [];
     let root: Node | undefined;
     try {
@@ -30,14 +39,18 @@ export function jsonEditor(file: string, key: readonly string[], isList = false)
     }
     if (errors.length > 0 || (root && root.type !== 'object')) readJson(text, file);
     last = { text, root };
-    return root;
+    // Planning is synchronous, so the tree is not needed beyond it.
+    queueMicrotask(() => {
+      last = undefined;
+    });
+    return last;
   }
 
   function nodeAt(text: string, path: readonly string[]): Node | undefined {
     return path.reduce((node, name) => {
       const member = memberOf(node, name);
       return member && contentOf(member);
-    }, parse(text));
+    }, parse(text).root);
   }
 
   function add(text: string, path: readonly string[], value: unknown, openings: Opening[]): string {
@@ -79,8 +92,9 @@ export function jsonEditor(file: string, key: readonly string[], isList = false)
         if (node && node.type !== type)
           throw noRoom(home.slice(0, depth), `an ${type}`, positionIn(text, node.offset, startOf(file)));
       }
-      const root = parse(text);
-      return root ? getNodeValue(root) : {};
+      const parsed = parse(text);
+      parsed.data ??= parsed.root && getNodeValue(parsed.root);
+      return parsed.data ?? {};
     },
     set(text, value, openings) {
       const node = nodeAt(text, key);

@@ -1,10 +1,11 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { Refusal } from '../model/diagnostic.js';
 import { openGit, withoutUserInfo } from './git.js';
 
+/** A name that ends in `.git` counts too: a bare repository, or one behind an SSH alias. */
 export function isGitUrl(source: string): boolean {
-  return /^(git\+)?(https?|ssh|git|file):\/\/|^[\w.-]+@[\w.-]+:/i.test(source);
+  return /^(git\+)?(https?|ssh|git|file):\/\/|^[\w.-]+@[\w.-]+:|\.git\/?(#|$)/i.test(source);
 }
 
 /** Checks out `url`, or `url#ref`, below `parent`, in a folder that is named like the repository. */
@@ -17,7 +18,8 @@ export async function clone(source: string, parent: string): Promise<string> {
   // Bytes as they are on every system, and none of the user's hooks for a folder that they never see.
   await git.run(['config', 'core.autocrlf', 'false']);
   await git.run(['config', 'core.hooksPath', join(parent, '.no-hooks')]);
-  const fetch = (...options: string[]) => git.attempt(['fetch', '--quiet', ...options, '--', url, ref]);
+  const from = existsSync(url) ? resolve(url) : url;
+  const fetch = (...options: string[]) => git.attempt(['fetch', '--quiet', ...options, '--', from, ref]);
   let fetched = await fetch('--depth=1');
   // A plain file server cannot cut a history short.
   if (!fetched.ok && fetched.reason.includes('shallow')) fetched = await fetch();

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Refusal } from '../model/diagnostic.js';
@@ -19,6 +19,14 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
+function unlessUnreachable<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
 export function readEntry(path: string): DiskEntry | undefined {
   const stats = statsOf(path);
   if (!stats || stats.isDirectory()) return undefined;
@@ -28,16 +36,17 @@ export function readEntry(path: string): DiskEntry | undefined {
   throw new Refusal('io-failed', { message: `${path} is a pipe, a socket or a device.`, fix: 'Move it away.' });
 }
 
-/** Unlike `realPath`, this follows a link to a file that is not there yet, as dotfile managers leave them. */
+/**
+ * Unlike `realPath`, this follows a link to a file that is not there yet, as dotfile managers leave them. A loop or a
+ * closed folder ends the search, and fails only a run that goes on to use the path.
+ */
 export function followLinks(path: string): string {
   let links = 0;
   const follow = (absolute: string): string => {
     if (existsSync(absolute) || dirname(absolute) === absolute) return realPath(absolute);
     const here = join(follow(dirname(absolute)), basename(absolute));
-    if (!statsOf(here)?.isSymbolicLink()) return here;
-    if (++links > mostLinks)
-      throw new Refusal('io-failed', { message: `The links at ${path} lead in a circle.`, fix: 'Remove one of them.' });
-    return follow(resolve(dirname(here), readlinkSync(here)));
+    const target = unlessUnreachable(() => statsOf(here)?.isSymbolicLink() && readlinkSync(here));
+    return target && ++links <= mostLinks ? follow(resolve(dirname(here), target)) : here;
   };
   return follow(resolve(path)).replaceAll(sep, '/');
 }
@@ -53,6 +62,11 @@ export function openMachine(env: Environment = process.env, platform = process.p
       return (
         stats && (stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'other')
       );
+    },
+    has(kind, path) {
+      // The dot fails for a folder that may not be entered.
+      const stats = unlessUnreachable(() => statSync(kind === 'file' ? path : `${path}/.`, { throwIfNoEntry: false }));
+      return (kind === 'file' ? stats?.isFile() : stats?.isDirectory()) ?? false;
     },
     namesIn: (folder) => (statsOf(folder)?.isDirectory() ? readdirSync(folder).sort() : []),
     read: readEntry,

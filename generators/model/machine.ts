@@ -6,10 +6,12 @@ export interface Machine {
   platform: NodeJS.Platform;
   home: string;
   env: Environment;
-  /** The path with every link followed, even one that leads to nothing yet. */
+  /** The path with every link followed, even one that leads to nothing yet, as far as it can be read. */
   resolve(path: string): string;
   /** A link at the end of the path is not followed. */
   kindOf(path: string): 'file' | 'folder' | 'link' | 'other' | undefined;
+  /** For a place that is only looked at: links are followed, and what cannot be reached is not there. */
+  has(kind: 'file' | 'folder', path: string): boolean;
   namesIn(folder: string): string[];
   /** A file or a link. */
   read(path: string): DiskEntry | undefined;

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, linkSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseToml, stringify as stringifyToml } from 'smol-toml';
@@ -282,6 +283,30 @@ describe('a cloned project', () => {
     expect([scope.state(), readFiles(outside)]).toEqual(before);
   });
 
+  test.each([
+    ['.claude/skills', '..', { path: 'src' }],
+    ['.hostpack/bundles', '../src', { part: 'files', path: 'src/kit' }],
+  ])('a link at %s does not turn its own files into ours', async (path, link, change) => {
+    const files = { 'src/file': 'precious', 'src/kit/file': 'precious', [path]: { link } };
+    const scope = openScope('project', { ...files, '.hostpack/receipt.json': receipt(change) });
+    const before = scope.state();
+    expect([(await scope.uninstall()).errors, scope.state()]).toEqual([['bad-receipt'], before]);
+  });
+
+  test('it is upgraded on a machine that has no host', async () => {
+    const scope = openScope('project');
+    await scope.install(kitSource(), 'claude');
+    expect((await scope.install(kitSource({ 'instructions.md': 'Be neat.\n' }))).errors).toEqual([]);
+    expect(scope.text('.claude/rules/kit.md')).toBe('Be neat.\n');
+  });
+
+  test('its module type does not reach a bundled server', async () => {
+    const scope = openScope('project', { 'package.json': '{"type":"module"}' });
+    await scope.install(kitSource({ 'server/main.js': 'process.stdout.write(typeof require)' }), 'claude');
+    const { args } = scope.json('.mcp.json').mcpServers.planner;
+    expect(execFileSync(process.execPath, args, { cwd: scope.root, encoding: 'utf8' })).toBe('function');
+  });
+
   test('no link is followed out of it', async () => {
     const outside = scratch({ file: 'precious' });
     const links = { '.claude/skills/x': { link: outside }, 'AGENTS.md': { link: join(outside, 'file') } };
@@ -291,6 +316,20 @@ describe('a cloned project', () => {
     expect(readFiles(outside)).toEqual({ file: 'precious' });
   });
 });
+
+test.each(['user', 'project'])(
+  "in the %s scope, a loop or a file in one host's place stops that host alone",
+  async (kind) => {
+    const loops = ['.cursor', '.github', '.config', '.zed'].map((name) => [name, { link: name }]);
+    const scope = openScope(kind, { ...Object.fromEntries(loops), '.codex': '', '.claude/mine': '' });
+    const before = scope.state();
+    expect((await scope.install(kitSource(), 'cursor')).errors).toEqual(['io-failed']);
+    expect((await scope.install(kitSource(), 'codex', { dryRun: true })).said).toContain('.codex is a file');
+    expect((await scope.install(kitSource(), 'all')).errors).toEqual([]);
+    expect((await scope.doctor({ env: { ...scope.env, PATH: process.env.PATH } })).errors).toEqual([]);
+    expect([(await scope.uninstall()).errors, scope.state()]).toEqual([[], before]);
+  },
+);
 
 test('doctor reports each fault with a fix, and passes with duplicates alone', async () => {
   const tables = `${plannerTable}[settings.ACME_KEY]\nrequired = true`;
@@ -312,6 +351,7 @@ test('doctor reports each fault with a fix, and passes with duplicates alone', a
       'The server `planner` starts with `node`, which is not on PATH.',
     ],
   ]);
+  expect((await scope.doctor()).said).toContain(`--project ${scope.root}`);
   await scope.install(kitSource(), 'claude', { force: true });
   expect((await scope.doctor()).errors).toEqual([]);
 });

@@ -46,6 +46,13 @@ test('wrong usage is refused before anything is read', async () => {
   await expect(scope.install('.', 'claude', { user: false, project: 'nowhere' })).rejects.toThrow('no folder nowhere');
 });
 
+test('doctor does not take the home folder for a project', async () => {
+  const scope = openScope('user');
+  await scope.install(kitSource(), 'codex,letta');
+  const { json } = await hostpack(['doctor', '--json'], { cwd: scope.home, env: { HOME: scope.home } });
+  expect([json.installs.length, json.diagnostics]).toEqual([1, []]);
+});
+
 test('the help names every host', async () => {
   const { stdout } = await hostpack(['install', '--help']);
   expect(/Hosts: ([^.]+)\./.exec(stdout)![1].split(/,\s/)).toEqual(hostIds);
@@ -60,6 +67,7 @@ test('a git URL is installed at its ref, under the name of the repository', asyn
   expect(await scope.install(`file://${repository}#v1`, 'claude')).toMatchObject({ name: 'my-skills', warnings: [] });
   const { diagnostics } = await scope.install(`git+file://${repository}`, 'claude');
   expect(diagnostics[0].at.file).toBe(`git+file://${repository}/skills/b/SKILL.md`);
+  expect(await scope.install(`${repository}/.git#v1`, 'claude')).toMatchObject({ ok: true, name: 'my-skills' });
   const failed = await scope.install('file://me:my-secret@localhost/nowhere.git', 'claude');
   expect([failed.errors, failed.said.includes('my-secret')]).toEqual([['clone-failed'], false]);
 });

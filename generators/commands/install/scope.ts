@@ -6,6 +6,7 @@ import { UsageError } from '../../model/diagnostic.js';
 import type { Machine } from '../../model/machine.js';
 
 function scopeAt(kind: ScopeKind, folder: string, machine: Machine): Scope {
+  if (folder === '') throw new UsageError('Give --project a folder.');
   const root = machine.resolve(folder);
   if (kind === 'project' && machine.kindOf(root) !== 'folder') throw new UsageError(`There is no folder ${folder}.`);
   return { kind, root, machine };
@@ -13,25 +14,30 @@ function scopeAt(kind: ScopeKind, folder: string, machine: Machine): Scope {
 
 /** The one scope that a change is for. */
 export function chosenScope({ user, project, env }: ScopeOptions): Scope {
-  if (Boolean(user) === (project !== undefined) || project === '')
-    throw new UsageError('Give either --user, or --project and a folder.');
+  if (Boolean(user) === (project !== undefined)) throw new UsageError('Give either --user, or --project and a folder.');
   const machine = openMachine(env);
   return project === undefined ? scopeAt('user', machine.home, machine) : scopeAt('project', project, machine);
 }
 
-/** The scopes that were named, or else the user's and the nearest project that has an install. */
+/** The nearest folder that has an install or is a repository, else the current one. */
+function currentProject(machine: Machine): Scope[] {
+  const here = machine.resolve('.');
+  for (let folder = here; folder.includes('/'); folder = posix.dirname(folder)) {
+    const scope = scopeAt('project', folder, machine);
+    if (machine.kindOf(receiptPath(scope))) return [scope];
+    if (folder !== machine.home && machine.kindOf(`${folder}/.git`)) return [scope];
+    if (posix.dirname(folder) === folder) break;
+  }
+  // The home's host folders are the user scope's, and would all count twice.
+  return here === machine.home ? [] : [scopeAt('project', here, machine)];
+}
+
+/** The scopes that were named, or else the user's and the current project. */
 export function scopesToRead({ user, project, env }: ScopeOptions): Scope[] {
   const machine = openMachine(env);
-  const nearest = (folder: string): Scope | undefined => {
-    const scope = scopeAt('project', folder, machine);
-    if (machine.kindOf(receiptPath(scope))) return scope;
-    const isTop = posix.dirname(folder) === folder || !folder.includes('/') || machine.kindOf(`${folder}/.git`);
-    return isTop ? undefined : nearest(posix.dirname(folder));
-  };
-  const here = machine.resolve('.');
   return [
     ...(user || project === undefined ? [scopeAt('user', machine.home, machine)] : []),
     ...(project !== undefined ? [scopeAt('project', project, machine)] : []),
-    ...(!user && project === undefined ? [nearest(here) ?? scopeAt('project', here, machine)] : []),
+    ...(!user && project === undefined ? currentProject(machine) : []),
   ];
 }

@@ -14,7 +14,7 @@ export type Template = string;
 export interface Host {
   id: string;
   name: string;
-  /** It is present if one of these paths exists, or one of these programs is on PATH. */
+  /** It is present if one of these folders exists, or one of these programs is on PATH. */
   detect: { paths?: Template[]; programs?: string[] };
   /** Every folder that it reads skills from, its own first. */
   skills: Partial<Record<ScopeKind, Template[]>>;

@@ -117,8 +117,8 @@ export function hasScope(host: Host, kind: ScopeKind): boolean {
 export function isPresent({ detect }: Host, machine: Machine, ours: ReadonlySet<string>): boolean {
   const isSign = (template: Template) => {
     const path = machine.resolve(expand(template, machine) ?? '');
-    if (!ours.has(path)) return machine.kindOf(path) !== undefined;
-    return machine.namesIn(path).some((name) => !ours.has(`${path}/${name}`));
+    if (!machine.has('folder', path)) return false;
+    return !ours.has(path) || machine.namesIn(path).some((name) => !ours.has(`${path}/${name}`));
   };
   return Boolean(detect.paths?.some(isSign) || detect.programs?.some(machine.hasProgram));
 }

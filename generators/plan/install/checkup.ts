@@ -1,3 +1,4 @@
+import { shellWord } from '../../formats/shell.js';
 import { type Scope, shown, skillFolders } from '../../hosts/install/places.js';
 import { hosts } from '../../hosts/install/rows.js';
 import { createLog, type Diagnostic, settle } from '../../model/diagnostic.js';
@@ -10,7 +11,8 @@ import { hostsOf, type Installed, type Item } from './receipt.js';
 export function checkUp(bundle: Installed, scope: Scope, scopes: readonly Scope[]): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   const items = bundle.items.filter((item) => item.hosts.length > 0);
-  const flags = `--target ${hostsOf(items).join(',')} ${scope.kind === 'user' ? '--user' : '--project .'}`;
+  const folder = scope.root === scope.machine.resolve('.') ? '.' : shellWord(scope.root);
+  const flags = `--target ${shellWord(hostsOf(items).join(','))} ${scope.kind === 'user' ? '--user' : `--project ${folder}`}`;
   const again = `hostpack install <source of ${bundle.name}> ${flags}`;
   if (items.some(({ unsettled }) => unsettled)) {
     createLog([], diagnostics).error('install-interrupted', {
@@ -61,7 +63,7 @@ function checkCopies({ name, hosts: ids }: Item, scopes: readonly Scope[], diagn
     const copies = new Map<string, string>();
     for (const scope of scopes) {
       for (const path of skillFolders(host, scope).map((folder) => `${folder}/${name}`))
-        if (scope.machine.kindOf(`${path}/SKILL.md`)) copies.set(scope.machine.resolve(path), shown(path, scope));
+        if (scope.machine.has('file', `${path}/SKILL.md`)) copies.set(scope.machine.resolve(path), shown(path, scope));
     }
     if (copies.size < 2) continue;
     createLog([host.id], diagnostics).warning('seen-twice', {

@@ -37,7 +37,7 @@ export function reportKept(item: Named, inside: string, { log, scope }: Workbenc
 
 export function reportBackedUp(item: Named, copy: string, comesBack: boolean, { log, scope }: Workbench): void {
   log.warning('backed-up', {
-    message: `${subjectOf(item, scope)} ${comesBack ? 'was your own' : 'had edits'}; the backup is ${shown(copy, scope)}.`,
+    message: `${subjectOf(item, scope)} ${comesBack ? 'was your own' : 'had edits'}; its backup goes to ${shown(copy, scope)}.`,
     fix: comesBack ? 'Nothing: `uninstall` puts it back.' : 'Take from there what you still want.',
   });
 }

@@ -51,7 +51,7 @@ export function wantedOf({ wanted }: Job, part: Wanted['part'], host?: Host): Wa
 
 /** Whether a file is there, and not only because an install made it. */
 export function isUsersFile(path: string, { scope, receipt }: Job): boolean {
-  return scope.machine.kindOf(path) === 'file' && !receipt.made.files.includes(path);
+  return scope.machine.has('file', path) && !receipt.made.files.includes(path);
 }
 
 /** Emitters work with relative paths. These start at the project, or at the top of the disk. */

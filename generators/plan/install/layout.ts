@@ -15,8 +15,13 @@ export interface Layout {
 export const isOwnFile = ({ path }: Instructions): boolean => path.includes('<name>');
 
 /** A link in a cloned project must not lead us out of it, or into git's own files. */
-export function isInScope(path: string, { kind, root }: Scope): boolean {
+function isInScope(path: string, { kind, root }: Scope): boolean {
   return kind === 'user' || (path !== root && isWithin(root, path) && !/(^|\/)\.git(\/|$)/i.test(below(root, path)));
+}
+
+/** Only a link can make the project itself a host's folder, and every file in it would then pass for ours. */
+export function isPlacedInScope({ path, entry }: Pick<Item, 'path' | 'entry'>, scope: Scope): boolean {
+  return isInScope(path, scope) && (entry !== undefined || isInScope(folderOf(path), scope));
 }
 
 export function layoutOf(scope: Scope, hosts: readonly Host[] = everyHost): Layout {
@@ -59,7 +64,7 @@ export function layoutOf(scope: Scope, hosts: readonly Host[] = everyHost): Layo
   const trees = [...skills, ...commands, posix.dirname(bundleFolder(scope, '_'))];
   const leaves = [...trees, ...hosts.flatMap(configs), ...instructions('_', true), ...instructions('_', false)];
   return {
-    holds: (item, bundle) => isInScope(item.path, scope) && fits(item, bundle),
+    holds: (item, bundle) => isPlacedInScope(item, scope) && fits(item, bundle),
     mayMake: (folder) =>
       isInScope(folder, scope) &&
       (trees.some((tree) => isInScope(tree, scope) && isWithin(tree, folder)) ||

@@ -26,6 +26,8 @@ export function placeBundle(job: Job): void {
   for (const host of everyHost) reportHiddenFiles(host, job);
 }
 
+const isScript = (path: string) => /\.[jt]s$/.test(path);
+
 function placeLooseFiles(job: Job): void {
   const { project, scope } = job;
   const draft = pluginDraft(project);
@@ -38,6 +40,9 @@ function placeLooseFiles(job: Job): void {
     if ('copyOf' in file && placed.has(scope.machine.resolve(file.copyOf))) draft.tree.delete(path);
   if (project.servers.some((server) => usesFolder(server, 'data')))
     draft.tree.set(`${dataFolder}/.gitignore`, textFile('*\n!.gitignore\n'));
+  // Node would otherwise take the module type of a bundled script from the project's own package.json.
+  if (scope.kind === 'project' && !draft.tree.has('package.json') && [...draft.tree.keys()].some(isScript))
+    draft.tree.set('package.json', textFile('{}\n'));
   const { name } = project.manifest;
   if (draft.tree.size > 0)
     want(job, { part: 'files', name, path: bundleFolder(scope, name), hosts: [...job.needFiles], files: draft.tree });
@@ -64,7 +69,7 @@ function reportSeenTwice(host: Host, job: Job): void {
     job.receipt.bundles.find(({ name }) => name === job.project.manifest.name)?.items.map(({ path }) => path),
   );
   const isOthers = (path: string, file = path) =>
-    !leaving.has(path) && scope.machine.kindOf(file) !== undefined && !placed.has(scope.machine.resolve(path));
+    !leaving.has(path) && scope.machine.has('file', file) && !placed.has(scope.machine.resolve(path));
   const folders = skillFolders(host, scope);
   const commands = host.commands && placeOf(host.commands[scope.kind], scope);
   const groups = new Map<string, string[]>();
@@ -94,7 +99,7 @@ function reportHiddenFiles(host: Host, job: Job): void {
   ];
   const written = new Set([...job.wanted.values()].flatMap(({ path, entry }) => (entry ? path : [])));
   for (const paths of lists.map((list) => placesOf(list, scope, job.project.manifest.name))) {
-    const read = paths.find((path) => scope.machine.kindOf(path) === 'file');
+    const read = paths.find((path) => scope.machine.has('file', path));
     if (read === undefined || !isUsersFile(read, job)) continue;
     const created = paths.slice(0, paths.indexOf(read)).find((path) => written.has(path));
     if (created === undefined) continue;

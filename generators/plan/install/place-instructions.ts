@@ -25,7 +25,7 @@ export function placeInstructions(job: Job): void {
   const { project, scope } = job;
   if (!project.instructions) return;
   const places = (templates?: string[]) => placesOf(templates, scope, project.manifest.name);
-  const isFile = (path: string) => scope.machine.kindOf(path) === 'file';
+  const isFile = (path: string) => scope.machine.has('file', path);
   const readers = job.hosts.flatMap((host): Reader[] => {
     const files = host.instructions[scope.kind];
     if (files) return [{ host, files }];

@@ -6,7 +6,7 @@ import { inFolder, withFolders } from '../../model/paths.js';
 import { compareText, textFile } from '../../model/tree.js';
 import { subjectOf } from './conflicts.js';
 import type { Wanted } from './job.js';
-import { isInScope } from './layout.js';
+import { isPlacedInScope } from './layout.js';
 import { hasHash, readFile } from './on-disk.js';
 import { type Installed, type Item, idOf, type Receipt, receiptText } from './receipt.js';
 import { isTaken, putEntry, takeEntry } from './settle-entry.js';
@@ -113,20 +113,30 @@ function mayWrite(wanted: readonly Wanted[], others: readonly Installed[], { sco
         message: `${subjectOf(item, scope)} belongs to the installed bundle \`${owner}\`.`,
         fix: `Uninstall \`${owner}\` first.`,
       });
-    } else if (!isInScope(item.path, scope)) {
+    } else if (!isPlacedInScope(item, scope)) {
       log.error('outside-project', {
         message: `A link in the project leads what ${item.hosts.join(', ')} reads to ${shown(item.entry ? item.path : posix.dirname(item.path), scope)}, where a project install does not write.`,
         fix: 'Replace the link with a real file or folder, or install with --user.',
       });
     }
-    return owner === undefined && isInScope(item.path, scope);
+    return owner === undefined && isPlacedInScope(item, scope);
   });
 }
 
 /** What will be there only because of us, `after` the run, and `either` before or after it. */
-function madeBy({ made }: Receipt, { steps, configs, scope }: Workbench): Record<'after' | 'either', Receipt['made']> {
+function madeBy(
+  { made }: Receipt,
+  { steps, configs, scope, log }: Workbench,
+): Record<'after' | 'either', Receipt['made']> {
   const created = steps.flatMap(({ path, before, after }) => (after && !before ? path : []));
-  const folders = [...new Set([...made.folders, ...missingFolders(created, scope.machine)])].sort(compareText);
+  const missing = missingFolders(created, scope.machine);
+  const replaced = new Set(steps.map(({ path }) => path));
+  for (const path of missing.filter((folder) => !replaced.has(folder) && scope.machine.has('file', folder)))
+    log.error('bad-config', {
+      message: `${shown(path, scope)} is a file, and must be a folder.`,
+      fix: 'Move it away.',
+    });
+  const folders = [...new Set([...made.folders, ...missing])].sort(compareText);
   const files = [...new Set([...made.files, ...created.filter((path) => configs.has(path))])].sort(compareText);
   const openings = [
     ...made.openings.filter(({ path }) => !configs.has(path)),

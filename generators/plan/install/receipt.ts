@@ -84,8 +84,9 @@ export function readReceipt(scope: Scope): Receipt {
   const file = receiptPath(scope);
   const refusal = (message: string, fix = 'Restore it, or delete it and remove the installed files by hand.') =>
     new Refusal('bad-receipt', { message, fix, at: startOf(file), sensitive: true });
-  if (scope.kind === 'project' && scope.machine.resolve(file) !== `${scope.root}/.hostpack/receipt.json`)
-    throw refusal("The project's .hostpack folder or its receipt is a link.", 'Remove the link.');
+  const isLinked = (name: string) => scope.machine.resolve(`${scope.root}/${name}`) !== `${scope.root}/${name}`;
+  const link = scope.kind === 'project' && ['.hostpack', '.hostpack/receipt.json', '.hostpack/bundles'].find(isLinked);
+  if (link) throw refusal(`The project's ${link} is a link.`, 'Remove the link.');
   const text = readText(file, scope.machine);
   if (text === undefined) return { bundles: [], made: { folders: [], files: [], openings: [] } };
   const { data } = readJson(text.replace(/^\ufeff/, ''), file);
