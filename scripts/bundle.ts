@@ -23,7 +23,7 @@ const quickStart: Plugin = {
       if (namespace === 'shim') return { path, external: true };
       if (wholeZod.includes(path)) return { path: `./${fileName(path)}.js`, external: true };
       // Importing one of Node's modules reads all its exports, which loads far more of Node than requiring it.
-      const isLazy = path in lazyParsers && /formats[/\\](yaml|markdown|toml|json)\.ts$/.test(importer);
+      const isLazy = path in lazyParsers && /formats[/\\](yaml|links|toml|json)\.ts$/.test(importer);
       return isLazy || (path.startsWith('node:') && kind === 'import-statement')
         ? { path, namespace: 'shim' }
         : undefined;

@@ -5,18 +5,16 @@ import { createLog, type Log, settle, startOf } from '../model/diagnostic.js';
 import type { Change } from '../model/disk.js';
 import { type BuildPlan, type BuildState, type Place, planBuild } from '../plan/build.js';
 import { type CompileContext, compile, passes } from './compile.js';
-import { checkOutputFolder, readOutput, writeOutput } from './output.js';
-
-export const defaultOut = 'dist-targets';
+import { checkOutputFolder, defaultOut, readOutput, writeOutput } from './output.js';
 
 export function build(options: BuildOptions = {}): Promise<BuildResult> {
   return buildWith(options, {});
 }
 
-/** `trusted` says that the output folder is as our last build left it. */
+/** `written` holds the trees of a watcher's last build, which it need not read back. It is kept up to date. */
 export async function buildWith(
   options: BuildOptions,
-  { session, trusted }: Pick<CompileContext, 'session'> & { trusted?: boolean },
+  { session, written }: Pick<CompileContext, 'session'> & Pick<BuildState, 'written'>,
 ): Promise<BuildResult> {
   const { out = defaultOut, check, onProgress } = options;
   const source = findSource(options.source ?? defaultSource());
@@ -31,10 +29,12 @@ export async function buildWith(
     Object.assign(result, { diagnostics, skipped, name: project?.manifest.name, version: project?.manifest.version });
     if (!ok || !project || !folder) return result;
 
-    const emptied = skipped.flatMap(({ target, reason }) => (reason === 'empty' ? target : []));
+    const emptied = skipped.map(({ target }) => target);
+    const previous = new Map(written);
+    written?.clear();
     let state: BuildState | undefined;
     const makePlan = (): BuildPlan => {
-      state = { ...readOutput(out, project, folder), trusted };
+      state = { ...readOutput(out, project, folder), written: previous };
       // To a check, a file in the way is one more difference.
       return planBuild(project, bundles, emptied, state, check ? createLog() : log);
     };
@@ -45,6 +45,7 @@ export async function buildWith(
       log.note('root-install', { message, fix: 'Build into a folder of that repository, and commit it.' });
     }
     if (passes(log.diagnostics)) {
+      for (const { target, tree } of bundles) written?.set(target.id, tree);
       const bundleFiles = plan.out.changes.filter(({ path }) => path.includes('/'));
       result.changes = [
         ...(await describe(bundleFiles, state?.out, check, log)),

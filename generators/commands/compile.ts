@@ -60,7 +60,10 @@ export async function compile(
       onProgress?.(`Compiling for ${target.id}`);
       findings.push(emit(target, project, named !== undefined, result));
     }
-    for (const diagnostic of findings.flat()) log.diagnostics.push(diagnostic);
+    // A target may be empty only because a file could not be read.
+    const isWhole = !hasErrors(log.diagnostics);
+    for (const found of findings.flat())
+      if (isWhole || found.code !== 'target-skipped' || found.severity !== 'note') log.diagnostics.push(found);
     if (result.bundles.length === 0 && result.skipped.some(({ reason }) => reason === 'refused')) {
       log.error('target-skipped', {
         message: 'No target could be built.',

@@ -1,15 +1,18 @@
 import { basename, join, resolve } from 'node:path';
 import { manifestOf, writeManifest } from '../formats/manifest-toml.js';
 import { openDiskFolder } from '../io/disk-folder.js';
-import { defaultSource, findSource } from '../io/source-folder.js';
+import { defaultSource, findSource, openSource } from '../io/source-folder.js';
 import { makeFolder, writeTree } from '../io/write-files.js';
+import { reportChanges } from '../lint/init-changes.js';
+import { tidyDiagnostics } from '../lint/tidy.js';
 import type { InitOptions, InitResult, Starter } from '../model/api/build.js';
-import { createLog, type Log, Refusal, settle, startOf } from '../model/diagnostic.js';
-import type { Bundle } from '../model/target.js';
+import { createLog, Refusal, settle, startOf } from '../model/diagnostic.js';
+import { folderOf } from '../model/paths.js';
+import type { Project } from '../model/project.js';
 import { type Tree, textFile } from '../model/tree.js';
-import { listOf } from '../model/wording.js';
 import { manifestFile } from '../source/manifest.js';
 import { bundleNameFor } from '../source/names.js';
+import { targetIds } from '../targets/index.js';
 import { type Compilation, compile, passes } from './compile.js';
 
 /** Findings that would make the manifest wrong, or put a secret in it. A fault in a skill does neither. */
@@ -45,9 +48,15 @@ export async function init({ source: given = defaultSource(), ask }: InitOptions
     );
     log.diagnostics.push(...obstacles);
     if (!before.project || obstacles.length > 0) return result();
-    const written = write(source, new Map([[manifestFile, textFile(writeManifest(manifestOf(before.project)))]]));
-    reportChanges(before, await compile({ source }), source, log);
-    return result(source, written);
+    const exclude = newlyShipped(
+      before.project,
+      await compileWith(writeManifest(manifestOf(before.project, [])), source),
+    );
+    const manifest = writeManifest(manifestOf(before.project, exclude));
+    const changes = createLog();
+    reportChanges(before, await compileWith(manifest, source), startOf(join(source, manifestFile)), changes);
+    log.diagnostics.push(...tidyDiagnostics(changes.diagnostics, [], targetIds));
+    return result(source, write(source, new Map([[manifestFile, textFile(manifest)]])));
   } catch (thrown) {
     log.diagnostics.push(settle(thrown));
     return result();
@@ -103,46 +112,16 @@ The change: $ARGUMENTS
   ]);
 }
 
-/** From now on the hosts' own manifests are not read, so anything that only they brought in is named. */
-function reportChanges(before: Compilation, after: Compilation, source: string, log: Log): void {
-  const at = startOf(join(source, manifestFile));
-  const partsOf = ({ contents }: Bundle) => [
-    ...contents.skills.map(({ name }) => `the skill ${name}`),
-    ...contents.agents.map(({ name }) => `the agent ${name}`),
-    ...contents.servers.map((name) => `the server ${name}`),
-    ...contents.hookEvents.map((event) => `the ${event} hook`),
-    ...(contents.instructions ? ['the instructions'] : []),
-  ];
-  for (const bundle of before.bundles) {
-    const now = after.bundles.find(({ target }) => target === bundle.target);
-    const kept = new Set(now ? partsOf(now) : []);
-    const lost = partsOf(bundle).filter((part) => !kept.has(part));
-    const own = createLog([bundle.target.id], log.diagnostics);
-    if (now && lost.length > 0) {
-      own.warning('init-differs', {
-        message: `With hostpack.toml, this target no longer gets ${listOf(lost)}.`,
-        fix: 'Move each to its usual place: skills/, commands/, agents/, hooks/hooks.json, instructions.md or [mcp].',
-        at,
-      });
-    }
-    if (now && now.origin.marketplace !== bundle.origin.marketplace && now.target.root?.path.endsWith('.json')) {
-      const message = `The marketplace was \`${bundle.origin.marketplace}\`, and is now \`${now.origin.marketplace}\`.`;
-      own.warning('init-differs', {
-        message,
-        fix: 'Tell those who installed from the old one to add the new one.',
-        at,
-      });
-    }
-  }
-  for (const { what } of Object.values(before.project?.native ?? {}).flatMap(({ only }) =>
-    only.filter((part) => part.what.includes('of the server')),
-  )) {
-    log.warning('init-differs', {
-      message: `hostpack.toml has no place for ${what}.`,
-      fix: "If a host needs it, put it in that target's [overrides].",
-      at,
-    });
-  }
-  const errors = after.diagnostics.filter(({ severity }) => severity === 'error');
-  log.diagnostics.push(...errors.map((error) => ({ ...error, severity: 'warning' as const })));
+function compileWith(manifest: string, source: string): Promise<Compilation> {
+  const folder = { ...openSource(source, []), peek: () => Buffer.from(manifest) };
+  return compile({ source }, { session: { folder, cache: new Map(), memoFor: () => undefined } });
+}
+
+/** Patterns for the project's own files, which stayed out of a bare folder of skills and would ship from a plugin. */
+function newlyShipped(before: Project, { project }: Compilation): string[] {
+  const added = [...(project?.files.keys() ?? [])].filter(
+    (path) => !before.paths.has(path) && !/^(readme|licen[cs]e)(\.\w+)?$/i.test(path),
+  );
+  const topmost = (path: string): string => (before.paths.has(folderOf(path)) ? path : topmost(folderOf(path)));
+  return [...new Set(added.map(topmost))].map((path) => `/${path.replace(/[*?[\]\\]/g, '\\$&')}`);
 }

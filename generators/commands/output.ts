@@ -11,22 +11,30 @@ import type { Project } from '../model/project.js';
 import { lockFile, pendingRecordFile, recordFile } from '../model/source-folder.js';
 import type { BuildPlan, BuildState } from '../plan/build.js';
 import { emptyRecord, parseRecord, writeRecord } from '../plan/output-record.js';
-import { targets } from '../targets/index.js';
+import { targetIds, targets } from '../targets/index.js';
+
+export const defaultOut = 'dist-targets';
 
 /** Refuses an output folder whose use would lose or hide a part of the source. */
 export function checkOutputFolder(out: string, source: string): void {
-  const [realOut, realSource] = [realPath(out), realPath(source)];
-  const inside = pathBelow(realSource, realOut) ?? '';
-  const reason =
-    pathBelow(realOut, realSource) !== undefined
-      ? 'is the source, or contains it'
-      : ['skills', 'commands', 'agents', 'hooks', 'partials', '.git'].some((folder) => isWithin(folder, inside)) &&
-        "lies among the source's own folders";
-  if (reason)
-    throw new Refusal('bad-output-folder', {
+  const refuse = (reason: string) =>
+    new Refusal('bad-output-folder', {
       message: `The output folder ${out} ${reason}.`,
       fix: 'Choose another folder with --out.',
     });
+  const [realOut, realSource] = [realPath(out), realPath(source)];
+  if (pathBelow(realOut, realSource) !== undefined) throw refuse('is the source, or contains it');
+  const inside = pathBelow(realSource, realOut);
+  if (inside === undefined || inside === defaultOut) return;
+  if (['skills', 'commands', 'agents', 'hooks', 'partials', '.git'].some((folder) => isWithin(folder, inside)))
+    throw refuse("lies among the source's own folders");
+  // Our record would take the folder out of every bundle, from now on.
+  const names = openDiskFolder(realOut).namesIn('');
+  const isOurs =
+    names.includes(recordFile) ||
+    names.includes(pendingRecordFile) ||
+    names.every((name) => name.startsWith('.') || targetIds.includes(name));
+  if (!isOurs) throw refuse('lies in the source and holds other files, which would no longer ship');
 }
 
 export function readOutput(out: string, project: Project, { gitRoot }: OpenSource): BuildState {

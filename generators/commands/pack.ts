@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { writeArchive } from '../io/archive.js';
 import { openDiskFolder } from '../io/disk-folder.js';
 import { withLock } from '../io/lock.js';
-import { pathBelow, realPath } from '../io/real-path.js';
+import { realPath } from '../io/real-path.js';
 import { makeScratch, removeScratch } from '../io/scratch.js';
-import { defaultSource, findSource, type OpenSource } from '../io/source-folder.js';
+import { defaultSource, findSource } from '../io/source-folder.js';
 import { makeFolder, moveFile, removeFiles, replaceFile, writeFiles } from '../io/write-files.js';
 import type { PackOptions, PackResult } from '../model/api/release.js';
-import { createLog, hasErrors, type Log, Refusal, settle } from '../model/diagnostic.js';
+import { createLog, hasErrors, type Log, settle } from '../model/diagnostic.js';
 import type { Manifest } from '../model/project.js';
 import { lockFile, pendingRecordFile, recordFile } from '../model/source-folder.js';
 import { type FileData, type Tree, textFile } from '../model/tree.js';
@@ -27,9 +27,8 @@ export async function pack(options: PackOptions = {}): Promise<PackResult> {
   let staging: string | undefined;
   try {
     checkOutputFolder(out, source);
-    const { ok, diagnostics, project, folder, bundles } = await compile({ source, onProgress }, { outputs: [out] });
+    const { ok, diagnostics, project, bundles } = await compile({ source, onProgress }, { outputs: [out] });
     Object.assign(result, { diagnostics, name: project?.manifest.name, version: project?.manifest.version });
-    if (folder) checkNotSource(out, folder);
     if (!ok || !project) return result;
 
     staging = makeScratch('pack');
@@ -60,19 +59,6 @@ export async function pack(options: PackOptions = {}): Promise<PackResult> {
     if (staging) removeScratch(staging);
   }
   return { ...result, ok: !hasErrors(log.diagnostics), diagnostics: [...log.diagnostics, ...result.diagnostics] };
-}
-
-/** Our record would take a folder of the author's out of every bundle, from now on. */
-function checkNotSource(out: string, { root }: OpenSource): void {
-  const folder = realPath(out);
-  if (pathBelow(root, folder) === undefined) return;
-  const files = openDiskFolder(folder).filesBelow('');
-  if (files.includes(recordFile) || files.includes(pendingRecordFile)) return;
-  if (files.every((file) => file.startsWith('.'))) return;
-  throw new Refusal('bad-output-folder', {
-    message: `The output folder ${out} lies in the source and holds other files, which would no longer ship.`,
-    fix: 'Choose another folder with --out.',
-  });
 }
 
 /** Returns what it removed, or nothing when it may not write. The record goes first, as in a build. */

@@ -6,10 +6,11 @@ import { settle } from '../model/diagnostic.js';
 import { folderOf } from '../model/paths.js';
 import type { Project } from '../model/project.js';
 import type { Listing } from '../model/source-folder.js';
+import type { Tree } from '../model/tree.js';
 import type { SkillCache } from '../source/project.js';
-import { buildWith, defaultOut } from './build.js';
+import { buildWith } from './build.js';
 import { targetById } from './compile.js';
-import { checkOutputFolder } from './output.js';
+import { checkOutputFolder, defaultOut } from './output.js';
 
 /** Editors save in several steps. */
 const settleTime = 10;
@@ -27,7 +28,7 @@ export async function watch(
   const cache: SkillCache = new Map();
   let listing: (Listing & { key: string }) | undefined;
   let memo: { shape: string; known: NonNullable<Project['memo']> } | undefined;
-  let trusted = false;
+  const written = new Map<string, Tree>();
   const folder: OpenSource = {
     ...disk,
     list(exclude) {
@@ -66,7 +67,8 @@ export async function watch(
       }
     }
     cache.clear();
-    [listing, memo, trusted] = [undefined, undefined, false];
+    written.clear();
+    [listing, memo] = [undefined, undefined];
   }
 
   const dropped = new Set<string>();
@@ -79,8 +81,7 @@ export async function watch(
     const started = performance.now();
     for (const change of waiting.splice(0)) forget(...change);
     dropped.clear();
-    const result = await buildWith({ ...options, source, out }, { session: { folder, cache, memoFor }, trusted });
-    trusted = result.ok;
+    const result = await buildWith({ ...options, source, out }, { session: { folder, cache, memoFor }, written });
     // A file that could not be read, or changed under us, leaves nothing worth keeping.
     if (result.diagnostics.some(({ code }) => code === 'io-failed' || code === 'source-changed'))
       forget(disk.root, false);

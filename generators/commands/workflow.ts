@@ -21,8 +21,8 @@ import { findPinned } from '../plan/pinned.js';
 import { checkVersion } from '../plan/publish.js';
 import { syncFolder } from '../plan/sync-folder.js';
 import { isUnedited, type Repository, workflowFiles } from '../plan/workflows.js';
-import { defaultOut } from './build.js';
 import { compile } from './compile.js';
+import { defaultOut } from './output.js';
 
 export async function workflow({ source, onProgress }: WorkflowOptions = {}): Promise<WorkflowResult> {
   const log = createLog();

@@ -1,7 +1,7 @@
 import { type Position, positionIn, Refusal, startOf } from '../model/diagnostic.js';
 import { limits } from '../model/limits.js';
 import type { Text, TextNode } from '../model/text.js';
-import { type Link, likelyLinks } from './markdown.js';
+import { type Link, likelyLinks } from './links.js';
 import { findReferences, type Parameters, pathAt, type Reference } from './references.js';
 
 /** A text with its helpers and branches settled for one target, and its references found. */

@@ -22,6 +22,9 @@ export interface MarkdownFile {
 export const textKeys = ['name', 'description', 'argument-hint', 'compatibility', 'license', 'version'];
 const nestedTextEntry = new RegExp(`^( {2,}(?:${textKeys.join('|')}):[ \\t]+)([^\\s"'|>].*)$`, 'gm');
 
+/** Agents' descriptions often run on unindented, with examples whose `Context:` and `user:` lines are no keys. */
+const keyAfterDescription = /^(?!user:|assistant:)[a-z][\w-]*:(\s|$)/;
+
 /** Splits text that has LF line ends. */
 export function readFrontmatter(text: string, file: string): MarkdownFile {
   const opening = /^(\s*)---([^\n]*)(?:\n|$)/.exec(text);
@@ -77,6 +80,9 @@ function readBlock(block: string, start: Position): Frontmatter {
     const [, key, rest = ''] = /^([\w-]+)[ \t]*:(?:\s(.*))?$/s.exec(lines[first] ?? '') ?? [];
     if (key === undefined) continue;
     while (next < lines.length && /^(\s|$)/.test(lines[next] ?? '')) next++;
+    const runsOn =
+      key === 'description' && /^[^"'|>]/.test(rest.trim()) && /^(?![\w-]+\s*:|#|["'])/.test(lines[next] ?? '#');
+    while (runsOn && next < lines.length && !keyAfterDescription.test(lines[next] ?? '')) next++;
     const at = { ...start, line: start.line + first };
     if (positions.has(key)) {
       throw new Refusal('invalid-yaml', { message: `\`${key}\` is given twice.`, fix: 'Keep one of the two.', at });
@@ -87,7 +93,7 @@ function readBlock(block: string, start: Position): Frontmatter {
     if (textKeys.includes(key) ? isTyped(rest.trim(), value) : isProseWithColon(rest.trim())) {
       typed.set(key, value);
       lines.fill('', first, next);
-      misread ||= /(^|\s)#/.test(value) || (value !== rest.trim() && /:(\s|$)/.test(value));
+      misread ||= runsOn || /(^|\s)#/.test(value) || (value !== rest.trim() && /:(\s|$)/.test(value));
     } else if (key === 'overrides') {
       const quoted = (_: string, head: string, text: string) => head + JSON.stringify(text.trim());
       for (let line = first + 1; line < next; line++) {

@@ -8,8 +8,8 @@ export type Reference = { start: number; end: number } & (
   | { kind: 'argument'; index: number; name?: string }
   /** A `$` that looks like an argument but is text. It starts at its escaping backslash, if it has one. */
   | { kind: 'dollar'; bare?: 'beside-arguments' | 'undeclared' }
-  /** `path` is what follows the variable, from its slash on; it lies inside the reference. */
-  | { kind: 'skill-dir' | 'plugin-root'; path: string }
+  /** `path` is what follows the variable, from its slash on, after any closing `quote`. Both lie inside the reference. */
+  | { kind: 'skill-dir' | 'plugin-root'; path: string; quote?: string }
   /** These take up no room, because other references may stand inside them. */
   | { kind: 'shell' | 'live'; text: string; host: 'claude' | 'gemini' }
   /** Claude Code's inline shell, in text that was not written for it. */
@@ -93,8 +93,10 @@ export function findReferences(
     if (written === undefined || !claude) return undefined;
     const isRoot = name === 'CLAUDE_PLUGIN_ROOT' || (name === 'extensionPath' && syntax === 'gemini-skill');
     if (isRoot || name === 'CLAUDE_SKILL_DIR') {
-      const path = pathAt(text, start + written.length);
-      return { kind: isRoot ? 'plugin-root' : 'skill-dir', path, start, end: start + written.length + path.length };
+      const quote = text.startsWith('"/', start + written.length) ? '"' : '';
+      const pathStart = start + written.length + quote.length;
+      const path = pathAt(text, pathStart);
+      return { kind: isRoot ? 'plugin-root' : 'skill-dir', path, quote, start, end: pathStart + path.length };
     }
     const live = { kind: 'live' as const, text: written, start, end: start };
     if (claudeOnlyVariable.test(name)) return { ...live, host: 'claude' };

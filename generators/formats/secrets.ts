@@ -18,9 +18,10 @@ export function findPrivateKey(bytes: Buffer): number | undefined {
 
 const knownToken =
   /(?<![\w-])(sk-(?=[\w-]*\d)[\w-]{16,}|[sr]k_(live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[abprs]-[\w-]{10,}|AKIA[A-Z\d]{16}|AIza[\w-]{30,}|npm_\w{30,}|hf_\w{30,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,})/;
-const secretName =
-  /(token|secret|passw(or)?d|passphrase|(api|access|secret|private|auth)[-_]?key|authorization|cookie|credentials?)$/i;
-const keyName = /(^|[-_])(key|auth|pat|pass|pwd)$/i;
+const secretName = /(token|secret|(api|access|secret|private|auth)[-_]?key|authorization|cookie|credentials?)$/i;
+const passwordName = /passw(or)?d$|passphrase$|(^|[-_])(pass|pwd)$/i;
+const secretWord = /(^|[-_])(key|auth|pat)$|(^|[-_])(token|secret|api[-_]?key)[-_]/i;
+const place = /^(\.{1,2}\/|\/[A-Z]?[a-z.]+(\/|$)|~|[A-Za-z]:\\|\w+:\/\/)|\.(json|pem|txt)$/;
 const placeholder =
   /your|example|placeholder|change[-_ ]?me|replace|xxxx|\.\.\.|^<.*>$|^\[.*\]$|^\{.*\}$|^(true|false|none|null|include|\d{1,6})$/i;
 
@@ -52,20 +53,21 @@ function holdsCredential(name: string, written: string): boolean {
   if (token && !placeholder.test(token)) return true;
   const password = /:\/\/[^\s/:@]*:([^\s/@]+)@/.exec(literal)?.[1];
   if (password && !password.includes('\0') && !placeholder.test(password)) return true;
-  const pairs = [
-    ...literal.matchAll(/(?:^|[?&;\s])-{0,2}([\w-]{1,64})(?:=|:(?!\/\/) ?)((?:Bearer |Basic )?[^&;\s]+)/gi),
-  ];
-  return isSecret(name, literal) || pairs.some(([, key = '', value = '']) => isSecret(key, value));
+  // A query, a flag, a header, or JSON inside a string.
+  const pairs = literal.matchAll(
+    /(?<![\w-])-{0,2}([\w-]{1,64})["']? ?(?:=|:(?!\/\/)) ?["']?(?=((?:Bearer |Basic |Token )?[^&;,\s"']+))/gi,
+  );
+  return isSecret(name, literal) || [...pairs].some(([, key = '', value = '']) => isSecret(key, value));
 }
 
 function isSecret(name: string, literal: string): boolean {
-  const value = literal.replace(/^(Bearer|Basic|Token)\s*/i, '').trim();
-  if (
-    value.includes('\0') ||
-    placeholder.test(value) ||
-    /^(\.{0,2}\/|~|[a-z]:\\|\w+:\/\/)|\.(json|pem|txt)$/i.test(value)
-  )
-    return false;
-  if (secretName.test(name)) return value.length >= 6;
-  return keyName.test(name) && value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value) && !/\s/.test(value);
+  const value = literal.replace(/^(Bearer|Basic|Token)\b\s*/i, '').trim();
+  if (value.includes('\0') || value.length < 6 || placeholder.test(value) || place.test(value)) return false;
+  if (passwordName.test(name) || /^Bearer /i.test(literal)) return true;
+  // `enabled`, or the name of a secret that is kept elsewhere.
+  const isWords = /^[a-z]+([-_][a-z]+)*$/.test(value) && value.length < 16;
+  const looksRandom = /^[\w+/=.-]{12,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
+  return secretName.test(name)
+    ? !isWords
+    : looksRandom && secretWord.test(name) && !/[-_](id|name|url|header|type)$/i.test(name);
 }

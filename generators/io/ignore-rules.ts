@@ -46,6 +46,8 @@ export function isIgnoredIn(gitRoot: string, path: string): boolean {
 /** Why a file or folder of this name never ships. */
 export function neverShips(name: string, isFolder: boolean): string | undefined {
   if (/^(\.git|node_modules|__pycache__|\.DS_Store)$/.test(name)) return 'it is a tool’s own';
-  const isLocal = /\.local\.json$|^\.env(rc|[._-].*)?$|\.env$/i.test(name) && name !== '.env.example';
+  const isLocal =
+    /\.local\.json$|^\.env(rc|[._-].*)?$|\.env$|^\.(npmrc|netrc|pypirc|git-credentials)$/i.test(name) &&
+    name !== '.env.example';
   return isLocal && (!isFolder || name === '.env') ? 'it holds local settings, and maybe secrets' : undefined;
 }

@@ -19,7 +19,7 @@ export interface BuildState {
   root?: RootPlace;
   record: OutputRecord;
   pending?: OutputRecord;
-  trusted?: boolean;
+  written?: Map<string, Tree>;
 }
 
 export interface BuildPlan {
@@ -30,7 +30,7 @@ export interface BuildPlan {
 
 const keepBytes = textFile('# Built by hostpack: git must keep these files byte for byte.\n* -text\n');
 
-/** What to change on disk for these bundles. `emptied` names the targets that were built and now hold nothing. */
+/** What to change on disk for these bundles. `emptied` names the targets that were skipped, whose old files go. */
 export function planBuild(
   project: Project,
   bundles: readonly Bundle[],
@@ -38,7 +38,7 @@ export function planBuild(
   state: BuildState,
   log: Log,
 ): BuildPlan {
-  const { out, root, record, pending, trusted } = state;
+  const { out, root, record, pending, written } = state;
   const plan: BuildPlan = {
     out: { changes: [], vacated: [] },
     root: { changes: [], vacated: [] },
@@ -56,7 +56,7 @@ export function planBuild(
         written: record[part][id] ?? {},
         pending: pending?.[part][id] ?? {},
         keepsEdited: part === 'targets',
-        trusted,
+        trusted: part === 'targets' && out.disk.kindOf(id) ? written?.get(id) : undefined,
       };
       const result = syncFolder(tree, prefix, place.disk, ownership);
       report(result, id, place, part === 'root', log);

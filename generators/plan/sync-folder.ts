@@ -9,8 +9,8 @@ export interface Ownership {
   pending: Hashes;
   /** Whether a file that we wrote stays ours after an edit. In the repository's root it becomes the user's. */
   keepsEdited: boolean;
-  /** A watcher that has just written the folder need not read it back. */
-  trusted?: boolean;
+  /** What a watcher has just written there, and need not read back. */
+  trusted?: Tree;
 }
 
 export interface Sync extends FolderChanges {
@@ -59,7 +59,8 @@ export function syncFolder(
 
   for (const [inner, after] of tree) {
     sync.hashes[inner] = after.hash;
-    if (trusted && recorded(inner) === after.hash) continue;
+    const known = trusted?.get(inner);
+    if (known?.hash === after.hash && known.executable === after.executable && recorded(inner) === after.hash) continue;
     const path = prefix + inner;
     const kind = disk.kindOf(path);
     if (kind !== 'file') {

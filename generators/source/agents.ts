@@ -1,16 +1,26 @@
 import { without } from '../model/data.js';
-import { nameOf } from '../model/paths.js';
+import { folderOf, nameOf } from '../model/paths.js';
 import { type Agent, keyAt } from '../model/project.js';
 import { claudeToolFor, toolList } from '../model/tool-names.js';
 import type { Context } from './context.js';
 import { nativeOf } from './declared.js';
 import { hasDescription, nameIn, readDocument } from './document.js';
+import type { Layout } from './layout.js';
 import { checkName } from './names.js';
 
 /** Reads a subagent, in Claude Code's format or in Gemini's. Its own host gets the file as it is. */
-export function readAgent(file: string, context: Context): Agent | undefined {
+export function readAgent(
+  { file, base }: Layout['agents'][number],
+  loose: string[],
+  context: Context,
+): Agent | undefined {
   const { declared, reader } = context;
-  const { document, firstLine, original } = readDocument(file, context);
+  const { document, hasFrontmatter, firstLine, original } = readDocument(file, context);
+  if (!hasFrontmatter && folderOf(file) !== base) {
+    // Notes that the agents share, in a folder beside them.
+    loose.push(file);
+    return undefined;
+  }
   const name = nameIn(document, context) ?? nameOf(file).replace(/(\.agent)?\.md(\.hbs)?$/, '');
   if (!checkName(name, keyAt(document, 'name'), reader.log)) return undefined;
   if (!hasDescription(document)) {

@@ -1,9 +1,11 @@
+import { flatten } from '../formats/flatten.js';
+import { parametersOf } from '../formats/references.js';
 import { readToml } from '../formats/toml.js';
 import { asText, without } from '../model/data.js';
 import { Refusal, startOf } from '../model/diagnostic.js';
 import { below, foldPath } from '../model/paths.js';
 import type { Document, Skill } from '../model/project.js';
-import { literalText, Text } from '../model/text.js';
+import { literalText } from '../model/text.js';
 import { textFile } from '../model/tree.js';
 import { type Context, isTemplate } from './context.js';
 import { nativeOf } from './declared.js';
@@ -54,15 +56,15 @@ export function readCommands(files: Layout['commands'], skills: readonly Skill[]
 function readClaudeCommand(file: string, ownName: string, context: Context): Document {
   const { document, firstLine, original } = readDocument(file, context);
   if (!hasDescription(document)) {
-    const line = firstLine() || ownName;
-    const nodes =
-      isTemplate(file, context) &&
-      !/\{\{\s*[#/>!]|\{\{\s*(arguments|skillDir)/.test(line) &&
-      context.parseTemplate?.(line, startOf(file));
-    document.frontmatter = {
-      ...document.frontmatter,
-      description: nodes ? new Text(nodes, 'none') : line.replace(/\{\{\s*arguments\s*\}\}/g, '<arguments>'),
+    const helpers = {
+      target: 'claude',
+      invoke: (skill: string) => skill,
+      tool: (_server: string, tool: string) => tool,
     };
+    const line = isTemplate(file, context)
+      ? firstLineOf(flatten(document.body, helpers, parametersOf(document.frontmatter)).text)
+      : firstLine();
+    document.frontmatter = { ...document.frontmatter, description: line || ownName };
   }
   const kept = context.declared.origin === 'claude' ? original() : undefined;
   if (kept) {

@@ -114,7 +114,7 @@ export function reportLeftOut(layout: Layout, declared: Declared, log: Log): voi
     });
   }
   for (const top of new Set([...layout.heldBack].map((path) => path.split('/')[0] ?? path))) {
-    const message = `${top} belongs to the repository, and ships only as far as a shipped file names it.`;
+    const message = `${top} belongs to the project around the plugin, and ships only as far as a shipped file names it.`;
     log.note('file-left-out', { message, fix: 'To ship it, list it in `include` in hostpack.toml.', at: startOf(top) });
   }
 }

@@ -15,6 +15,8 @@ export interface Declared {
   include: string[];
   exclude: string[];
   skillFolders: string[];
+  /** Folders that a later host's manifest names as its own, by target. */
+  ownSkillFolders: Record<string, string[]>;
   /** Files or folders. */
   commandPaths: string[];
   agentPaths: string[];
@@ -58,6 +60,7 @@ export function declare(origin: string, fields: SharedFields, log: Log): Declare
     include: [],
     exclude: [],
     skillFolders: ['skills'],
+    ownSkillFolders: {},
     commandPaths: ['commands'],
     agentPaths: ['agents'],
     hookSources: ['hooks/hooks.json'],

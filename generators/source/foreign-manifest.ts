@@ -53,6 +53,10 @@ export function readForeignManifests(reader: Reader, folderName: string): Declar
     .find(({ name }) => name === first.config.data.name);
   const declared = declare(first.host.target, sharedFields(first.config, entry ?? {}, folderName, reader), reader.log);
   for (const manifest of manifests) readNativeParts(manifest, declared, reader);
+  // In a manifest `skills` adds to the usual folder, but a marketplace's entries list all that they load.
+  const entries = first.config.file === marketplace?.config.file ? asList(marketplace.config.data.plugins) : [];
+  if (entries.length > 0 && entries.every((listed) => asData(listed).skills !== undefined))
+    declared.skillFolders.shift();
   for (const { host, config } of marketplaces) {
     const name = asText(config.data.name);
     if (name && bundleName.test(name)) nativeOf(declared, host.target).marketplaceName = name;

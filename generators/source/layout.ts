@@ -30,13 +30,17 @@ export interface Layout {
 
 const projectFiles =
   /^(\.[^/]+|docs|tests?)\/|^(CLAUDE\.md|AGENTS\.md|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lockb?)$/;
+/** An author's own set-up for editors and hosts, which often holds keys, in a repository or not. */
+const toolSettings =
+  /^\.(vscode|idea|cursor|claude|codex|gemini|copilot|opencode|kimi-code|zed|roo|amp|junie|devin|hostpack)\//;
 const untracked = 'git does not track it';
 
 export function findLayout(listing: Listing, declared: Declared, log: Log): Layout {
   const { origin } = declared;
   const templates = origin === 'hostpack';
   const markdown = templates ? /\.md(\.hbs)?$/ : /\.md$/;
-  const skills = findSkills(listing.files, declared, log);
+  const skillFolders = [...declared.skillFolders, ...Object.values(declared.ownSkillFolders).flat()];
+  const skills = findSkills(listing.files, { ...declared, skillFolders }, log);
   const layout: Layout = {
     skills: [...skills.values()],
     commands: [],
@@ -60,6 +64,10 @@ export function findLayout(listing: Listing, declared: Declared, log: Log): Layo
       if (skills.has(folder)) return skills.get(folder);
     return undefined;
   };
+  // As loose files these would land where hosts load skills from.
+  const unlisted = [...listing.files].flatMap((path) =>
+    /^skills\/.+\/SKILL\.md$/.test(path) && !ownerOf(path) && !rootSkill ? folderOf(path) : [],
+  );
   const mayShip = (path: string) =>
     listing.isTracked === undefined ||
     ownerOf(path) !== undefined ||
@@ -96,7 +104,10 @@ export function findLayout(listing: Listing, declared: Declared, log: Log): Layo
       layout.leftOut.set(path, untracked);
     else if (origin === 'folder' && !rootSkill && !listing.faults.has(path))
       layout.leftOut.set(path, 'a folder with no manifest gives its skills alone');
-    else if (listing.isTracked && projectFiles.test(path) && !included.ignores(path)) layout.heldBack.add(path);
+    else if (unlisted.some((folder) => isWithin(folder, path)))
+      layout.leftOut.set(path, 'its skill is outside the folders that are searched');
+    else if ((listing.isTracked ? projectFiles : toolSettings).test(path) && !included.ignores(path))
+      layout.heldBack.add(path);
     else layout.loose.push(path);
   }
   return layout;

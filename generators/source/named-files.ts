@@ -1,4 +1,4 @@
-import { likelyLinks } from '../formats/markdown.js';
+import { likelyLinks } from '../formats/links.js';
 import { pathAt } from '../formats/references.js';
 import { folderOf, resolveFrom } from '../model/paths.js';
 

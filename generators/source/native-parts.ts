@@ -76,6 +76,11 @@ export function readNativeParts({ host, config }: HostManifest, declared: Declar
       native.only.push({ what: "the manifest's table of `commands`", at: config.at('commands'), guarantee: true });
     }
   }
+  const isShared = (folder: string) =>
+    declared.skillFolders.some((shared) => isWithin(shared, folder) || isWithin(folder, shared));
+  const hasSkills = (folder: string) => [...files].some((path) => isWithin(folder, path) && path.endsWith('/SKILL.md'));
+  const own = isFirst ? [] : pathsIn(data.skills);
+  if (own.length > 0 && !own.some(isShared) && own.some(hasSkills)) declared.ownSkillFolders[host.target] = own;
   readNativeHooks(config, host.target, declared, reader);
   readNativeServers({ host, config }, declared, reader);
 }

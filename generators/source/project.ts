@@ -18,7 +18,7 @@ import { findLayout, type Layout, type SkillFiles } from './layout.js';
 import { manifestFile, readManifest } from './manifest.js';
 import { namedPaths } from './named-files.js';
 import { createReader, type Reader } from './reader.js';
-import { readOpenai, readSkill, withUniqueNames } from './skills.js';
+import { assignSkills, readOpenai, readSkill, withUniqueNames } from './skills.js';
 import { checkPaths, readSupportFiles } from './support-files.js';
 
 /** Skills as they were read, by folder. A watcher keeps it, and removes the entry of a skill that changed. */
@@ -76,9 +76,11 @@ export async function readProject(
     cache?.set(files.folder, { skill, diagnostics: log.diagnostics.slice(logged), named: named.slice(found) });
     return skill;
   };
-  const skills = withUniqueNames(layout.skills.map(readCached), 'skills', log);
+  const skills = assignSkills(layout.skills.map(readCached), context);
   const commands = readCommands(layout.commands, skills, context);
-  const agents = layout.agents.flatMap(({ file }) => reader.attempt(file, () => readAgent(file, context)) ?? []);
+  const agents = layout.agents.flatMap(
+    (place) => reader.attempt(place.file, () => readAgent(place, layout.loose, context)) ?? [],
+  );
   const instructions = reader.attempt(layout.instructions ?? '.', () => readInstructions(layout.instructions, context));
   const files = readLooseFiles(layout, named, context);
 
@@ -179,7 +181,7 @@ function setAsideNativeFiles(files: Map<string, SupportFile>, declared: Declared
       });
   }
   for (const [path, file] of files) {
-    if (!/^(agents|commands)\/.*\.md$/.test(path)) continue;
+    if (!/^(agents\/[^/]*|commands\/.*)\.md$/.test(path)) continue;
     files.delete(path);
     if (declared.origin === host.target) nativeOf(declared, host.target).files.set(path, file);
   }

@@ -1,8 +1,8 @@
 import { parseYaml } from '../formats/yaml.js';
 import { asData } from '../model/data.js';
 import { type Log, startOf } from '../model/diagnostic.js';
-import { foldPath, inFolder, nameOf } from '../model/paths.js';
-import { type Document, keyAt, type Skill } from '../model/project.js';
+import { foldPath, inFolder, isWithin, nameOf } from '../model/paths.js';
+import { type Document, keyAt, type Skill, shipsTo } from '../model/project.js';
 import type { Context } from './context.js';
 import { hasDescription, nameIn, readDocument, unreadDocument } from './document.js';
 import type { SkillFiles } from './layout.js';
@@ -52,6 +52,30 @@ export function readOpenai(folder: string, files: Skill['files'], { reader }: Co
   return files.has('agents/openai.yaml')
     ? reader.attempt(file, () => parseYaml(reader.text(file), startOf(file)))
     : undefined;
+}
+
+/** A host whose manifest names skills of its own gets those in place of the shared ones. */
+export function assignSkills(skills: Skill[], { declared, targets, reader: { log } }: Context): Skill[] {
+  const owners = Object.entries(declared.ownSkillFolders);
+  if (owners.length === 0) return withUniqueNames(skills, 'skills', log);
+  const ownersOf = ({ folder = '' }: Skill) =>
+    owners.flatMap(([target, places]) => (places.some((place) => isWithin(place, folder)) ? target : []));
+  const others = targets.filter((target) => !(target in declared.ownSkillFolders));
+  const assigned = skills.map((skill) => {
+    const readers = ownersOf(skill).length > 0 ? ownersOf(skill) : others;
+    return { ...skill, targets: readers.filter((target) => shipsTo(skill, target)) };
+  });
+  return [
+    ...new Set(
+      targets.flatMap((target) =>
+        withUniqueNames(
+          assigned.filter((skill) => shipsTo(skill, target)),
+          'skills',
+          log,
+        ),
+      ),
+    ),
+  ];
 }
 
 /** Drops and reports each one whose name an earlier one has. Names that differ only in case share a folder on macOS. */

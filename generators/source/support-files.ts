@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeText } from '../formats/decode.js';
-import { likelyLinks } from '../formats/markdown.js';
+import { likelyLinks } from '../formats/links.js';
 import { type Log, startOf } from '../model/diagnostic.js';
 import { below, folderOf, foldPath, isWithin, unportable, withFolders } from '../model/paths.js';
 import type { SupportFile } from '../model/project.js';

@@ -1,6 +1,7 @@
 // VS Code's workspace files, from its documentation and source of version 1.114.
 import { writeFrontmatter } from '../formats/frontmatter.js';
-import { codeSpan, encodePath } from '../formats/markdown.js';
+import { encodePath } from '../formats/links.js';
+import { codeSpan } from '../formats/markdown.js';
 import { createLog } from '../model/diagnostic.js';
 import type { Data, Skill } from '../model/project.js';
 import { isBundled } from '../model/server.js';

@@ -83,6 +83,17 @@ describe('a rebuild', () => {
     expect(existsSync(path('dist-targets/codex/skills/b'))).toBe(false);
   });
 
+  test('leaves no old bundle for a target that it must now skip', async () => {
+    const { path, build } = project({ 'skills-src/hostpack.toml': manifest() });
+    await build();
+    writeFiles(path('skills-src'), { 'skills/claude-x/SKILL.md': skill('claude-x') });
+    expect([
+      existsSync(path('dist-targets/claude-ai')),
+      (await build()).ok,
+      existsSync(path('dist-targets/claude-ai')),
+    ]).toEqual([true, true, false]);
+  });
+
   test('follows a changed mode, and a file that becomes a folder and back', async () => {
     const { path, build, output } = await builtProject();
     chmodSync(path('skills-src/skills/b/go.sh'), 0o644);
@@ -126,8 +137,8 @@ describe('the output folder', () => {
     expect([(await build()).codes, readFiles(cwd)]).toEqual([['not-ours'], before]);
   });
 
-  test.each(['skills-src', '.', 'skills-src/skills/a', 'alias'])('may not be %s', async (out) => {
-    const { path, build } = project({ alias: { link: 'skills-src' } });
+  test.each(['skills-src', '.', 'skills-src/skills/a', 'skills-src/server', 'alias'])('may not be %s', async (out) => {
+    const { path, build } = project({ 'skills-src/server/x.js': '', alias: { link: 'skills-src' } });
     expect((await build({ out: path(out) })).codes).toEqual(['bad-output-folder']);
   });
 

@@ -95,10 +95,46 @@ test('what the manifest cannot carry over is named', async () => {
   expect((await init({ source })).diagnostics).toContainEqual(
     expect.objectContaining({
       code: 'init-differs',
-      targets: ['gemini'],
+      targets: expect.arrayContaining(['gemini']),
       message: expect.stringContaining('the agent r'),
     }),
   );
+});
+
+test("a project's own files stay out once its skills have a manifest", async () => {
+  const source = scratch({
+    '.claude/skills/a/SKILL.md': skill('a'),
+    'src/app.js': '',
+    'customers [old].csv': '',
+    'README.md': '',
+  });
+  await init({ source });
+  expect([...(await compileFolder(source)).project!.files.keys()]).toEqual(['README.md']);
+});
+
+test('an option that a skill reads keeps its name and its default', async () => {
+  const userConfig = { dir: { type: 'directory', title: 'D', description: 'd', default: '/x' } };
+  const source = scratch({
+    '.claude-plugin/plugin.json': JSON.stringify({ name: 'kit', userConfig }),
+    'skills/a/SKILL.md': skill('a', '${user_config.dir}'),
+  });
+  await init({ source });
+  expect((await compileFolder(source)).json('claude/.claude-plugin/plugin.json').userConfig).toEqual(userConfig);
+});
+
+test.each([
+  [
+    'text that becomes live',
+    { 'gemini-extension.json': '{"name":"kit"}', 'skills/a/SKILL.md': skill('a', '!`echo hi`') },
+    'which changes a',
+  ],
+  [
+    'notes that become instructions',
+    { '.claude-plugin/plugin.json': '{"name":"kit"}', 'skills/a/SKILL.md': skill('a'), 'instructions.md': 'Notes' },
+    'always-on',
+  ],
+])('%s are named', async (_what, files, words) => {
+  expect((await init({ source: scratch(files) })).diagnostics.map(({ message }) => message).join()).toContain(words);
 });
 
 test('a credential is not copied into the manifest', async () => {

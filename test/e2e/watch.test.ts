@@ -57,11 +57,12 @@ test('after each kind of change, the watcher leaves what a fresh build gives', a
   await settles(edit({ 'hostpack.toml': 'name = ' }), false);
   await settles(edit({ 'hostpack.toml': manifest('targets = ["claude", "gemini"]', '2.0.0') }));
   await settles(() => rmSync(join(source, 'skills/d'), { recursive: true }));
+  await settles(edit({ 'skills/a/go.sh': 'once more' }));
   await settles(() => chmodSync(join(source, 'skills/a/go.sh'), 0o755));
   await vi.waitFor(() => expect(statSync(join(out, 'claude/skills/renamed/go.sh')).mode & 0o100).toBe(0o100));
   expect(untouched()).toBe(stamp);
   await settles(() => {
-    rmSync(out, { recursive: true });
+    rmSync(join(out, 'gemini'), { recursive: true });
     writeFiles(source, { 'skills/c/SKILL.md': skill('c', 'After the output was deleted.') });
   });
 });

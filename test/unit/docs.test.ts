@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { likelyLinks, realLinks } from '../../generators/formats/markdown.js';
+import { likelyLinks, realLinks } from '../../generators/formats/links.js';
 import { generatedDocs } from '../../scripts/docs.js';
 import { compileFiles } from '../support/compile.js';
 import { projectRoot } from '../support/files.js';

@@ -1,5 +1,5 @@
 import { flatten } from '../../formats/flatten.js';
-import { realLinks } from '../../formats/markdown.js';
+import { realLinks } from '../../formats/links.js';
 import type { Parameters } from '../../formats/references.js';
 import type { Log } from '../../model/diagnostic.js';
 import { folderOf, foldPath, resolveFrom } from '../../model/paths.js';

@@ -4,6 +4,7 @@ import { literalText, Text } from '../../model/text.js';
 import { toolList } from '../../model/tool-names.js';
 import type { Draft } from './profile.js';
 import { type Place, render } from './render.js';
+import { followRootPaths } from './support-file.js';
 
 /** Keys that restrict the model. `disable-model-invocation` has means of its own in some hosts. */
 const guarantees = ['disallowed-tools', 'hooks'];
@@ -24,6 +25,7 @@ export function renderFrontmatter(document: Document, place: Place, draft: Draft
   };
   return mapValues(ownFrontmatter(document, draft), (value, key) =>
     mapLeaves(value, (leaf) => {
+      if (key === 'hooks' && typeof leaf === 'string') return followRootPaths(leaf, draft);
       const namesPaths = key === 'allowed-tools';
       if (leaf instanceof Text) return render(namesPaths ? new Text(leaf.nodes, 'portable') : leaf, inline, draft).text;
       if (!namesPaths || typeof leaf !== 'string' || !leaf.includes('${')) return leaf;

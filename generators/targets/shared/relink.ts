@@ -1,5 +1,5 @@
 import type { FlatText } from '../../formats/flatten.js';
-import { encodePath, realLinks } from '../../formats/markdown.js';
+import { encodePath, realLinks } from '../../formats/links.js';
 import { below, folderOf, isWithin, relativeFrom, resolveFrom } from '../../model/paths.js';
 import type { Draft } from './profile.js';
 

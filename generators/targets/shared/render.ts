@@ -1,5 +1,6 @@
 import { type FlatText, flatten, type Helpers } from '../../formats/flatten.js';
-import { codeSpan, startsLink } from '../../formats/markdown.js';
+import { startsLink } from '../../formats/links.js';
+import { codeSpan } from '../../formats/markdown.js';
 import type { Parameters, Reference } from '../../formats/references.js';
 import { folderOf, inFolder, isWithin, relativeFrom, resolveFrom } from '../../model/paths.js';
 import type { Text } from '../../model/text.js';
@@ -103,7 +104,12 @@ export function render(source: Text, place: Place, draft: Draft): Rendered {
     return backslashes % 2 === 0 ? '\\$' : '\\\\$';
   }
 
-  function folderReference({ kind, path, start }: Reference & { kind: 'skill-dir' | 'plugin-root' }): string {
+  function folderReference({
+    kind,
+    path,
+    quote = '',
+    start,
+  }: Reference & { kind: 'skill-dir' | 'plugin-root' }): string {
     const own = place.skillFolder;
     const base = kind === 'plugin-root' ? '' : (place.sourceFolder ?? folderOf(place.file));
     const source = resolveFrom(base, path);
@@ -123,7 +129,7 @@ export function render(source: Text, place: Place, draft: Draft): Rendered {
     // With nothing to follow, the path is kept as written.
     const output = located ?? resolveFrom(kind === 'plugin-root' ? '' : (own ?? ''), path) ?? path.slice(1);
     const slash = path.endsWith('/') ? '/' : '';
-    const from = (folder: string, variable: string) => inFolder(variable, relativeFrom(folder, output)) + slash;
+    const from = (folder: string, variable: string) => inFolder(variable + quote, relativeFrom(folder, output)) + slash;
     const bySkill =
       own !== undefined && (kind === 'skill-dir' || (located !== undefined && draft.profile.layout !== 'plugin'));
     if (bySkill && dialect.skillDir && (isWithin(own, output) || !dialect.pluginRoot))
@@ -184,7 +190,7 @@ export function render(source: Text, place: Place, draft: Draft): Rendered {
           warnOnce(
             'live-text',
             reference.start,
-            `Only ${host} fills in ${codeSpan(reference.text)}; other hosts get it as written.`,
+            `Only ${host} ${reference.text.startsWith('@') ? 'attaches the file in' : 'fills in'} ${codeSpan(reference.text)}; to other hosts it is text.`,
             fix,
           );
           return '';

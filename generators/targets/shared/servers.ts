@@ -1,3 +1,4 @@
+import { pathAt } from '../../formats/references.js';
 import { unlessEmpty } from '../../model/data.js';
 import { resolveFrom } from '../../model/paths.js';
 import { type Data, shipsTo } from '../../model/project.js';
@@ -65,10 +66,12 @@ export function spellServer(server: Server, syntax: ServerSyntax, draft: Draft):
       if (typeof part === 'string') {
         const before = value[index - 1];
         if (typeof before !== 'object' || before.kind !== 'root') return literal(part);
-        const path = resolveFrom('', part);
+        // The value may go on after the path, as a search path or a shell line does.
+        const written = draft.project.paths.has(resolveFrom('', part) ?? '') ? part : pathAt(part, 0);
+        const path = resolveFrom('', written);
         if (path && draft.project.paths.has(path) && draft.locate(path) === undefined)
           obstacle ??= `${path} does not ship there`;
-        return literal(followPath(part, draft));
+        return literal(followPath(written, draft) + part.slice(written.length));
       }
       if (!isVariable(part)) {
         if (syntax.folders[part.kind] === undefined)

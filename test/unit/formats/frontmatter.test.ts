@@ -26,6 +26,10 @@ describe('a value as people type it', () => {
     ['description: "Deep" or "wide"', { description: '"Deep" or "wide"' }],
     ['description: One: two\n  three: four\nlicense: MIT', { description: 'One: two three: four', license: 'MIT' }],
     ['description:\n  Use when: x\n\n  More', { description: 'Use when: x\nMore' }],
+    [
+      'description: Examples:\n<example>\nContext: a\nuser: "b"\n</example>\ntools: Read',
+      { description: 'Examples: <example> Context: a user: "b" </example>', tools: 'Read' },
+    ],
     ['description:\tTabbed  ', { description: 'Tabbed' }],
     ['description: "Quoted: \\"x\\"" # why', { description: 'Quoted: "x"' }],
     ["description: 'It''s fine'", { description: "It's fine" }],

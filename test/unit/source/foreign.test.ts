@@ -168,6 +168,24 @@ test('what the author wrote for another host wins over translation', async () =>
   expect(built.paths('cursor').filter((path) => path.startsWith('hooks/'))).toEqual(['hooks/cursor.json']);
 });
 
+test('a host whose manifest names skills of its own gets those', async () => {
+  const built = await compilePlugin({
+    ...claudePlugin(),
+    '.codex-plugin/plugin.json': json({ name: 'kit', skills: './for-codex/' }),
+    'for-codex/a/SKILL.md': skill('a', 'For Codex.'),
+  });
+  expect([built.body('codex/skills/a/SKILL.md'), built.body('gemini/skills/a/SKILL.md')]).toEqual([
+    '\nFor Codex.\n',
+    '\nDo the work.\n',
+  ]);
+  expect([...built.tree.keys()].filter((path) => path.includes('for-codex'))).toEqual([]);
+});
+
+test('notes in a folder beside the agents are no agent', async () => {
+  const built = await compilePlugin({ ...claudePlugin(), 'agents/refs/notes.md': 'Notes' });
+  expect(built.paths('gemini').filter((path) => path.startsWith('agents/'))).toEqual(['agents/refs/notes.md']);
+});
+
 describe('a Gemini extension', () => {
   const prompt = 'Track {{args}} for $1 or $ARGUMENTS, with !{git status} and !`date`.';
   const extension = {
@@ -277,10 +295,12 @@ describe('a marketplace', () => {
     const plugins = ['a', 'b'].map((name) => ({ name, source: './', skills: [`./lib/${name}`] }));
     const built = await compilePlugin({
       ...marketplace('agent-skills', plugins),
+      'skills/unlisted/SKILL.md': skill('unlisted'),
       'lib/a/SKILL.md': skill('a'),
       'lib/b/SKILL.md': skill('b'),
     });
     expect(built.bundles[0].contents.skills.map(({ name }) => name)).toEqual(['a', 'b']);
+    expect(built.paths('codex').filter((path) => path.includes('unlisted'))).toEqual([]);
     expect(built.bundles[0].origin).toMatchObject({
       name: 'agent-skills',
       version: '3.0.0',

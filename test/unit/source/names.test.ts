@@ -120,3 +120,27 @@ test('links follow a folder that moves or is renamed, and code is left alone', a
   expect(built.body('claude/skills/go/SKILL.md')).toContain('[ref]: ../new/\n');
   expect(built.text('claude/README.md')).toBe('[skill](skills/x/SKILL.md)\n');
 });
+
+test('paths after the plugin root follow too, in a quoted word, a hook of the frontmatter and a list of paths', async () => {
+  const built = await compileFiles(
+    {
+      'hostpack.toml': manifest(
+        '[mcp.s]\ncommand = "x"\nenv = { P = "${PLUGIN_ROOT}/skills/g/a/h.sh:${PLUGIN_ROOT}/skills/g/a" }',
+      ),
+      'skills/g/a/SKILL.md': skill(
+        'a',
+        '"${CLAUDE_PLUGIN_ROOT}"/skills/g/a/h.sh',
+        'hooks:\n  Stop:\n    - hooks:\n        - command: ${CLAUDE_PLUGIN_ROOT}/skills/g/a/h.sh',
+      ),
+      'skills/g/a/h.sh': '',
+    },
+    ['claude'],
+  );
+  expect(built.text('claude/skills/a/SKILL.md').match(/\}"?\/skills[\w/.]+/g)).toEqual([
+    '}/skills/a/h.sh',
+    '}"/skills/a/h.sh',
+  ]);
+  expect(built.json('claude/.mcp.json').mcpServers.s.env.P).toBe(
+    '${CLAUDE_PLUGIN_ROOT}/skills/a/h.sh:${CLAUDE_PLUGIN_ROOT}/skills/a',
+  );
+});

@@ -79,6 +79,15 @@ test('any *.md.hbs renders, and its skill folder is one that a reader of the fil
   expect([built.text('claude/README.md'), built.warnings]).toEqual(['v1.0.0', []]);
 });
 
+test("a command's first line is the first that is rendered", async () => {
+  const built = await withTemplate(
+    '',
+    { 'commands/c.md.hbs': '{{!-- private --}}\n{{> head}}\nGo.', 'partials/head.md': '# Check {{name}}' },
+    ['codex'],
+  );
+  expect(built.data('codex/skills/c/SKILL.md').description).toBe('Check kit');
+});
+
 test('every unknown name is an error with its place, in branches that no target takes too', async () => {
   const body =
     '{{nmae}}\n{{> gone}}\n{{#if (target "claud")}}\n {{invoke "c"}} {{tool "other" "x"}}\n{{/if}}\n{{#each x}}{{/each}}\n{{invoke b}}\n{{> p}}\n{{log "x"}} {{constructor}}';

@@ -34,6 +34,8 @@ test('local settings, tool folders, ignored and excluded files, and other manife
     }),
     ...under('skills/a/lib', { '.gitignore': 'out/\r\n', 'out/x': '', 'node_modules/x': '', '__pycache__/x.pyc': '' }),
     'drafts/x.md': '',
+    '.vscode/mcp.json': '',
+    '.npmrc': '',
     '.cursor-plugin/plugin.json': '{}',
     'gemini-extension.json': '{}',
     'old-output/.hostpack.json': '{}',
