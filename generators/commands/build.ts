@@ -1,8 +1,11 @@
+import { join } from 'node:path';
+import { shellWord } from '../formats/shell.js';
 import { bytesOf } from '../io/content.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
 import type { BuildOptions, BuildResult } from '../model/api/build.js';
 import { createLog, type Log, settle, startOf } from '../model/diagnostic.js';
 import type { Change } from '../model/disk.js';
+import type { Bundle } from '../model/target.js';
 import { type BuildPlan, type BuildState, type Place, planBuild } from '../plan/build.js';
 import { type CompileContext, compile, passes } from './compile.js';
 import { checkOutputFolder, defaultOut, readOutput, writeOutput } from './output.js';
@@ -51,17 +54,24 @@ export async function buildWith(
         ...(await describe(bundleFiles, state?.out, check, log)),
         ...(await describe(plan.root.changes, state?.root, check, log)),
       ];
-      result.targets = bundles.map(({ target: { id }, tree, contents }) => ({
-        target: id,
-        path: state?.out.show(id) ?? id,
-        files: tree.size,
-        skills: contents.skills.length,
-      }));
+      result.targets = bundles.map((bundle) => summarise(bundle, join(out, bundle.target.id)));
     }
   } catch (thrown) {
     log.diagnostics.push(settle(thrown));
   }
   return { ...result, ok: passes(log.diagnostics), diagnostics: [...log.diagnostics, ...result.diagnostics] };
+}
+
+function summarise({ target, tree, contents }: Bundle, path: string): BuildResult['targets'][number] {
+  const page = [`INSTALL-${target.id}.md`, 'INSTALL.md'].find((name) => tree.has(name));
+  // `-n` keeps every file that the workspace already has.
+  const copy = `cp -Rn ${shellWord(`${path}/.`)} <workspace>`;
+  const use = page
+    ? `see its ${page}`
+    : target.archive === 'tar.gz'
+      ? copy
+      : `\`hostpack pack\` makes the .${target.archive} files`;
+  return { target: target.id, path, files: tree.size, skills: contents.skills.length, use };
 }
 
 const diffsShown = 20;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import fs from 'fs-extra';
 import { Refusal } from '../model/diagnostic.js';
 import { openGit, withoutUserInfo } from './git.js';
 
@@ -12,7 +13,7 @@ export function isGitUrl(source: string): boolean {
 export async function clone(source: string, parent: string): Promise<string> {
   const [, url = '', ref = 'HEAD'] = /^(?:git\+)?([^#]*)(?:#(.+))?/s.exec(source) ?? [];
   const folder = join(parent, /([\w-][\w.-]*?)(?:\/?\.git)?\/*$/.exec(url)?.[1] ?? 'skills');
-  mkdirSync(folder);
+  fs.ensureDirSync(folder);
   const git = openGit(folder);
   await git.run(['init', '--quiet']);
   // Bytes as they are on every system, and none of the user's hooks for a folder that they never see.

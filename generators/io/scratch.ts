@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import fs from 'fs-extra';
 import { pathBelow } from './real-path.js';
 import { killProcess } from './spawn.js';
 
@@ -23,7 +23,7 @@ function abandonAll(): void {
 
 /** A new private folder, by its real path, since that is how programs report their place. */
 export function makeScratch(label: string, parent = tmpdir()): string {
-  const folder = realpathSync.native(mkdtempSync(join(parent, `hostpack-${label}-`)));
+  const folder = fs.realpathSync.native(fs.mkdtempSync(join(parent, `hostpack-${label}-`)));
   if (inUse.size === 0) process.on('exit', abandonAll);
   inUse.add(folder);
   return folder;
@@ -32,10 +32,10 @@ export function makeScratch(label: string, parent = tmpdir()): string {
 export function removeScratch(folder: string): void {
   inUse.delete(folder);
   if (inUse.size === 0) process.off('exit', abandonAll);
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
 
-export const pathExists: (path: string) => boolean = existsSync;
+export const pathExists: (path: string) => boolean = fs.pathExistsSync;
 
 /**
  * Ends the processes that work in a scratch folder, and their descendants. Hosts start servers and hooks in process
@@ -49,11 +49,11 @@ export function endProcessesIn(folder: string): void {
 }
 
 function fromProc(): Running[] {
-  return readdirSync('/proc').flatMap((name) => {
+  return fs.readdirSync('/proc').flatMap((name) => {
     if (!/^\d+$/.test(name)) return [];
     try {
-      const parent = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${name}/status`, 'utf8'))?.[1]);
-      return { pid: Number(name), parent, cwd: readlinkSync(`/proc/${name}/cwd`) };
+      const parent = Number(/^PPid:\s*(\d+)/m.exec(fs.readFileSync(`/proc/${name}/status`, 'utf8'))?.[1]);
+      return { pid: Number(name), parent, cwd: fs.readlinkSync(`/proc/${name}/cwd`) };
     } catch {
       // It has ended, or is another user's.
       return [];

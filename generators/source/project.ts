@@ -1,25 +1,27 @@
 import { type Diagnostic, hasErrors, type Log, startOf } from '../model/diagnostic.js';
 import { below, inFolder, isWithin, resolveFrom, withFolders } from '../model/paths.js';
-import type { Project, Skill, SupportFile } from '../model/project.js';
+import type { Project, Skill } from '../model/project.js';
 import { isBundled, valuesOf } from '../model/server.js';
 import type { SourceFolder } from '../model/source-folder.js';
 import { compareText } from '../model/tree.js';
 import { readAgent } from './agents.js';
+import { checkBundledFiles } from './bundled-files.js';
 import { anchorServer, pathsBelowRoot } from './bundled-paths.js';
 import { readCommands } from './commands.js';
 import { type Context, renderedName } from './context.js';
-import { checkBundledFiles, checkTemplates, reportLeftOut } from './cross-checks.js';
-import { type Declared, nativeOf } from './declared.js';
+import type { Declared } from './declared.js';
 import { readForeignManifests } from './foreign-manifest.js';
 import { hookPaths, readHooks } from './hooks.js';
-import { hostFiles } from './host-files.js';
 import { readInstructions } from './instructions.js';
 import { findLayout, type Layout, type SkillFiles } from './layout.js';
+import { reportLeftOut } from './left-out.js';
+import { readLooseFiles, setAsideNativeFiles } from './loose-files.js';
 import { manifestFile, readManifest } from './manifest.js';
 import { namedPaths } from './named-files.js';
 import { createReader, type Reader } from './reader.js';
 import { assignSkills, readOpenai, readSkill, withUniqueNames } from './skills.js';
-import { checkPaths, readSupportFiles } from './support-files.js';
+import { checkPaths } from './support-files.js';
+import { checkTemplates } from './template-names.js';
 
 /** Skills as they were read, by folder. A watcher keeps it, and removes the entry of a skill that changed. */
 export type SkillCache = Map<string, { skill: Skill; diagnostics: Diagnostic[]; named: string[] }>;
@@ -77,6 +79,14 @@ export async function readProject(
     return skill;
   };
   const skills = assignSkills(layout.skills.map(readCached), context);
+  for (const place of own?.skillFolders.filter((path) => path !== 'skills') ?? []) {
+    if (layout.skills.some((found) => isWithin(place, found.folder))) continue;
+    log.warning('skill-not-found', {
+      message: `\`skills\` names ${place || '.'}, which holds no skill.`,
+      fix: 'Correct the path, or remove it.',
+      at: startOf(manifestFile),
+    });
+  }
   const commands = readCommands(layout.commands, skills, context);
   const agents = layout.agents.flatMap(
     (place) => reader.attempt(place.file, () => readAgent(place, layout.loose, context)) ?? [],
@@ -151,38 +161,4 @@ async function templateParser(
     { variables: declared.manifest, targets, partialNames: [...files.keys()], partial },
     reader.log,
   );
-}
-
-/** Reads the loose files, and then the held-back ones that anything read so far names, until no more are named. */
-function readLooseFiles(layout: Layout, named: string[], context: Context): Map<string, SupportFile> {
-  const files = readSupportFiles(layout.loose, undefined, context);
-  while (named.length > 0 && layout.heldBack.size > 0) {
-    const wanted = new Set(named.splice(0));
-    const released = [...layout.heldBack].filter((path) =>
-      [...withFolders([renderedName(path, context)])].some((part) => part && wanted.has(part)),
-    );
-    for (const path of released) layout.heldBack.delete(path);
-    for (const [path, file] of readSupportFiles(released, undefined, context)) files.set(path, file);
-  }
-  return files;
-}
-
-/** Notes the loose files that one host acts on, and keeps from the others those that they would load as components. */
-function setAsideNativeFiles(files: Map<string, SupportFile>, declared: Declared): void {
-  const host = hostFiles.find(({ target }) => target === (declared.origin === 'hostpack' ? 'claude' : declared.origin));
-  if (!host) return;
-  for (const [place, what] of Object.entries(host.only ?? {})) {
-    const first = [...files.keys()].find((path) => isWithin(place, path));
-    if (first)
-      nativeOf(declared, host.target).only.push({
-        what: `the ${what} in ${place}`,
-        at: startOf(first),
-        guarantee: true,
-      });
-  }
-  for (const [path, file] of files) {
-    if (!/^(agents\/[^/]*|commands\/.*)\.md$/.test(path)) continue;
-    files.delete(path);
-    if (declared.origin === host.target) nativeOf(declared, host.target).files.set(path, file);
-  }
 }

@@ -13,7 +13,7 @@ export const bundleName = /^[A-Za-z\d]([\w.-]{0,98}[A-Za-z\d_-])?$/;
 
 const author = z.strictObject({ name: z.string(), email: z.optional(z.string()), url: z.optional(z.string()) });
 
-export const serverSchema = z.strictObject({
+const serverSchema = z.strictObject({
   command: optional(z.string(), 'The program of a stdio server.'),
   args: optional(
     z.array(scalar),

@@ -39,12 +39,8 @@ export const agentPlugins = defineTarget({
   },
   checked: 'real host',
   supports: {
-    skills: ['native'],
     arguments: ['emulated', 'a marker, explained in one added line'],
     'user-only': ['lost', 'the key is outside the specification; only Codex is told'],
-    'stdio servers': ['native'],
-    'remote servers': ['native'],
-    'bundled servers': ['native'],
     variables: ['lost', 'the format cannot refer to one'],
     settings: ['lost', 'the format cannot refer to one'],
     agents: ['lost', outside],

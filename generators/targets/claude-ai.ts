@@ -4,12 +4,8 @@ import { defineTarget } from './shared/define-target.js';
 import { neutralDialect } from './shared/dialect.js';
 import { specKeys } from './shared/profile.js';
 import { manualRoute } from './shared/routes.js';
-import { reportServersNotCarried } from './shared/servers.js';
 import { limitDescription, requireSpec } from './shared/skill-rules.js';
-import { addSkills } from './shared/skills.js';
-
-const onlySkills = 'the bundle holds only skills';
-const setupPage = 'a skill that names one of its tools gets a page on adding it';
+import { buildSkillsOnly, skillsOnlySupport } from './shared/skills-only.js';
 
 export const claudeAi = defineTarget({
   profile: {
@@ -58,17 +54,8 @@ export const claudeAi = defineTarget({
   },
   checked: 'documentation only',
   supports: {
-    skills: ['native'],
-    arguments: ['emulated', 'a marker, explained in one added line'],
+    ...skillsOnlySupport,
     'user-only': ['lost', 'only the six keys of the specification are accepted'],
-    'stdio servers': ['emulated', setupPage],
-    'remote servers': ['emulated', setupPage],
-    'bundled servers': ['lost', onlySkills],
-    variables: ['emulated', 'listed on that page'],
-    settings: ['emulated', 'listed on that page'],
-    agents: ['lost', onlySkills],
-    hooks: ['lost', onlySkills],
-    instructions: ['lost', onlySkills],
   },
   budget: { description: 1024 },
   archive: 'zip',
@@ -76,9 +63,5 @@ export const claudeAi = defineTarget({
   routes: () => [
     manualRoute('archive', "Upload each skill's zip in the skills settings of claude.ai, or through the Skills API."),
   ],
-
-  build(draft) {
-    reportServersNotCarried(draft);
-    addSkills(draft);
-  },
+  build: buildSkillsOnly,
 });

@@ -52,16 +52,6 @@ export const claude = defineTarget({
   profile: claudeProfile,
   checked: 'real host',
   supports: {
-    skills: ['native'],
-    arguments: ['native'],
-    'user-only': ['native'],
-    'stdio servers': ['native'],
-    'remote servers': ['native'],
-    'bundled servers': ['native'],
-    variables: ['native'],
-    settings: ['native'],
-    agents: ['native'],
-    hooks: ['native'],
     instructions: ['emulated', 'a session-start hook prints them'],
   },
   // The list gets 1% of the context window: this much of 200,000 tokens.

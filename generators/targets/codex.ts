@@ -13,7 +13,7 @@ import {
 } from '../model/server.js';
 import { defineTarget } from './shared/define-target.js';
 import { neutralDialect } from './shared/dialect.js';
-import { commandEntry, type HookSyntax, hookGroups, sameNames, translateHooks } from './shared/hooks.js';
+import { commandEntry, commonEventsAnd, type HookSyntax, hookGroups, translateHooks } from './shared/hooks.js';
 import { instructionHooks, nestedContext } from './shared/instructions.js';
 import {
   addJson,
@@ -41,19 +41,7 @@ const root = '${PLUGIN_ROOT}';
 const identifier = (name: string) => name.replace(/\W/g, '_');
 
 const hookSyntax: HookSyntax = {
-  events: sameNames(
-    'SessionStart',
-    'SessionEnd',
-    'UserPromptSubmit',
-    'PreToolUse',
-    'PostToolUse',
-    'PermissionRequest',
-    'PreCompact',
-    'PostCompact',
-    'SubagentStart',
-    'SubagentStop',
-    'Stop',
-  ),
+  events: commonEventsAnd('PermissionRequest', 'PostCompact'),
   tools: {
     Bash: ['Bash'],
     Edit: ['apply_patch'],
@@ -64,6 +52,7 @@ const hookSyntax: HookSyntax = {
   },
   mcpTool: (server, tool) => `mcp__${server.replaceAll('-', '_')}__${tool}`,
   root,
+  projectFolder: '${PWD}',
   differences: (event) =>
     /Tool|Permission/.test(event)
       ? 'an edit arrives as an `apply_patch` call with no `file_path`, and files are read through the shell'
@@ -87,11 +76,7 @@ export const codex = defineTarget({
   },
   checked: 'real host',
   supports: {
-    skills: ['native'],
     arguments: ['emulated', 'a marker, explained in one added line'],
-    'user-only': ['native'],
-    'stdio servers': ['native'],
-    'remote servers': ['native'],
     'bundled servers': ['emulated', "the server starts in the plugin's folder"],
     variables: ['emulated', 'passed under their own name, or as a whole header; no defaults'],
     settings: ['emulated', 'read from the environment, never asked for'],

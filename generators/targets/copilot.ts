@@ -3,7 +3,7 @@ import { variablesOf } from '../model/server.js';
 import { addAgents, agentTools, reportAgentKeys } from './shared/agents.js';
 import { defineTarget } from './shared/define-target.js';
 import { neutralDialect } from './shared/dialect.js';
-import { commandEntry, type HookSyntax, hookGroups, sameNames, translateHooks } from './shared/hooks.js';
+import { commandEntry, commonEventsAnd, type HookSyntax, hookGroups, translateHooks } from './shared/hooks.js';
 import { instructionHooks, nestedContext } from './shared/instructions.js';
 import {
   addJson,
@@ -64,20 +64,7 @@ export const copilotServerSyntax: ServerSyntax = {
 };
 
 const hookSyntax: HookSyntax = {
-  events: sameNames(
-    'SessionStart',
-    'SessionEnd',
-    'UserPromptSubmit',
-    'PreToolUse',
-    'PostToolUse',
-    'PostToolUseFailure',
-    'PermissionRequest',
-    'Stop',
-    'SubagentStart',
-    'SubagentStop',
-    'PreCompact',
-    'Notification',
-  ),
+  events: commonEventsAnd('PostToolUseFailure', 'PermissionRequest', 'Notification'),
   tools,
   mcpTool: (server, tool) => `${server}-${tool}`,
   root,
@@ -110,15 +97,7 @@ export const copilot = defineTarget({
   profile: copilotProfile,
   checked: 'real host',
   supports: {
-    skills: ['native'],
-    arguments: ['native'],
-    'user-only': ['native'],
-    'stdio servers': ['native'],
-    'remote servers': ['native'],
-    'bundled servers': ['native'],
-    variables: ['native'],
     settings: ['emulated', 'read from the environment, never asked for'],
-    agents: ['native'],
     hooks: ['emulated', "Claude Code's format runs, but some input and output differs"],
     instructions: ['emulated', 'a session-start hook prints them'],
   },

@@ -90,17 +90,9 @@ export const gemini = defineTarget({
   profile: geminiProfile,
   checked: 'real host',
   supports: {
-    skills: ['native'],
     arguments: ['emulated', 'a TOML command passes them; positions become markers'],
     'user-only': ['emulated', 'ships as a command alone, unless it needs a bundled file'],
-    'stdio servers': ['native'],
-    'remote servers': ['native'],
-    'bundled servers': ['native'],
-    variables: ['native'],
-    settings: ['native'],
-    agents: ['native'],
     hooks: ['emulated', 'events, tools and timeouts are translated; input and output differ'],
-    instructions: ['native'],
   },
   archive: 'tar.gz',
   branch: true,
@@ -204,12 +196,12 @@ function hookEntries(draft: Draft): HookEntry[] {
     tools: geminiTools,
     mcpTool: (server: string, tool: string) => `mcp_${server}_${tool}`,
     root,
+    projectFolder: '${GEMINI_PROJECT_DIR}',
     differences: (event: string) => hookDifferences[event],
   };
   return translateHooks(syntax, draft).flatMap((hook) => {
-    const { event, source, timeout } = hook;
+    const { event, source, command, timeout } = hook;
     if (hook.command.includes('CLAUDE_PLUGIN_DATA')) reportDifference(source, 'it has no CLAUDE_PLUGIN_DATA', draft);
-    const command = hook.command.replaceAll('${CLAUDE_PROJECT_DIR}', () => '${GEMINI_PROJECT_DIR}');
     const env = source.readsRoot || command.includes('CLAUDE_PLUGIN_ROOT') ? { CLAUDE_PLUGIN_ROOT: root } : undefined;
     const handler = { type: 'command', command, timeout: timeout && Math.round(timeout * 1000), env };
     if (!hook.matcher || event.endsWith('Tool')) return { event, matcher: anchored(hook), handler };

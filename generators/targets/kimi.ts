@@ -4,7 +4,7 @@ import { unlessEmpty } from '../model/data.js';
 import type { Data } from '../model/project.js';
 import { isBundled, type Server } from '../model/server.js';
 import { defineTarget } from './shared/define-target.js';
-import { anchored, type HookSyntax, sameNames, translateHooks } from './shared/hooks.js';
+import { anchored, commonEventsAnd, type HookSyntax, translateHooks } from './shared/hooks.js';
 import { instructionsText, leaveInstructionsOut } from './shared/instructions.js';
 import { addManifest, sharedFields } from './shared/plugin.js';
 import { type Draft, type Profile, specKeys } from './shared/profile.js';
@@ -16,21 +16,7 @@ import { addSkills } from './shared/skills.js';
 const systemPromptBytes = 32 * 1024;
 
 const hookSyntax: HookSyntax = {
-  events: sameNames(
-    'SessionStart',
-    'SessionEnd',
-    'UserPromptSubmit',
-    'PreToolUse',
-    'PostToolUse',
-    'PostToolUseFailure',
-    'Stop',
-    'StopFailure',
-    'SubagentStart',
-    'SubagentStop',
-    'PreCompact',
-    'PostCompact',
-    'Notification',
-  ),
+  events: commonEventsAnd('PostToolUseFailure', 'StopFailure', 'PostCompact', 'Notification'),
   tools: {
     Bash: ['Bash'],
     Read: ['Read'],
@@ -70,17 +56,11 @@ export const kimi = defineTarget({
   profile: kimiProfile,
   checked: 'documentation only',
   supports: {
-    skills: ['native'],
-    arguments: ['native'],
-    'user-only': ['native'],
-    'stdio servers': ['native'],
-    'remote servers': ['native'],
     'bundled servers': ['emulated', "the server starts in the plugin's folder"],
     variables: ['lost', 'an MCP entry can refer to none but a bearer token'],
     settings: ['lost', 'an MCP entry can refer to none but a bearer token'],
     agents: ['lost', "Kimi Code's agent format is not translated"],
     hooks: ['emulated', 'events and tools are translated; input and output differ'],
-    instructions: ['native'],
   },
   archive: 'tar.gz',
   branch: true,

@@ -6,12 +6,8 @@ import { neutralDialect } from './shared/dialect.js';
 import { isUserOnly } from './shared/frontmatter.js';
 import { type Profile, specKeys } from './shared/profile.js';
 import { installerRoutes, unpackRoute } from './shared/routes.js';
-import { reportServersNotCarried } from './shared/servers.js';
 import { limitDescription } from './shared/skill-rules.js';
-import { addSkills } from './shared/skills.js';
-
-const onlySkills = 'the bundle holds only skills';
-const setupPage = 'a skill that names one of its tools gets a page on adding it';
+import { buildSkillsOnly, skillsOnlySupport } from './shared/skills-only.js';
 
 export const universalProfile: Profile = {
   id: 'universal',
@@ -48,17 +44,8 @@ export const universal = defineTarget({
   profile: universalProfile,
   checked: 'real host',
   supports: {
-    skills: ['native'],
-    arguments: ['emulated', 'a marker, explained in one added line'],
+    ...skillsOnlySupport,
     'user-only': ['emulated', 'the key and a Codex policy; Gemini CLI ignores both'],
-    'stdio servers': ['emulated', setupPage],
-    'remote servers': ['emulated', setupPage],
-    'bundled servers': ['lost', onlySkills],
-    variables: ['emulated', 'listed on that page'],
-    settings: ['emulated', 'listed on that page'],
-    agents: ['lost', onlySkills],
-    hooks: ['lost', onlySkills],
-    instructions: ['lost', onlySkills],
   },
   // The tightest of the hosts that read the folder: Copilot's and Codex's.
   budget: { description: 1024, listing: 8000 },
@@ -73,9 +60,5 @@ export const universal = defineTarget({
     unpackRoute(origin, 'universal'),
   ],
   root: { path: '.agents/skills', files: (_project, _bundlePath, { tree }) => tree },
-
-  build(draft) {
-    reportServersNotCarried(draft);
-    addSkills(draft);
-  },
+  build: buildSkillsOnly,
 });

@@ -1,5 +1,4 @@
 // Builds the same skills cold with hostpack and its peers, in turn. Arguments choose the sizes: `npm run bench -- 5 1000`.
-import { execFileSync } from 'node:child_process';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
@@ -58,14 +57,8 @@ function contenders(count: number): Record<string, Contender> {
   };
 }
 
-/** Outputs are moved aside, not deleted: ext4 is slow to reuse the inodes of files that have just been removed. */
 function cold<T>(contender: Contender, measure: (job: Job) => T): T {
-  for (const output of contender.outputs
-    .map((path) => join(contender.cwd, path))
-    .filter((path) => fs.existsSync(path))) {
-    fs.renameSync(output, join(fs.mkdtempSync(join(scratch, 'old-')), 'output'));
-  }
-  execFileSync('sync');
+  for (const output of contender.outputs) fs.removeSync(join(contender.cwd, output));
   return measure(contender);
 }
 

@@ -75,10 +75,11 @@ export function addBuildCommands(program: Command): void {
 
 function describeBuild({ ok, name, version, targets, changes }: BuildResult): string {
   if (!ok) return '';
-  const rows = targets.map(({ path, skills, files }) => [
+  const rows = targets.map(({ path, skills, files, use }) => [
     `  ${printable(path)}`,
     skills > 0 ? count(skills, 'skill') : '',
     count(files, 'file'),
+    printable(use),
   ]);
   return `Built ${name} ${version} for ${count(targets.length, 'target')}; ${count(changes.length, 'file')} changed.\n${formatColumns(rows)}`;
 }

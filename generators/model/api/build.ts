@@ -23,7 +23,8 @@ export interface BuildResult extends Outcome {
   name?: string;
   version?: string;
   out: string;
-  targets: { target: string; path: string; files: number; skills: number }[];
+  /** `use` says in a few words how to install the bundle from its folder. */
+  targets: { target: string; path: string; files: number; skills: number; use: string }[];
   /** `empty` has nothing to carry; `refused` was built only by default, and its host would drop or corrupt a skill. */
   skipped: { target: string; reason: 'empty' | 'refused' }[];
   /** What the build changed, or with `check` would change. */

@@ -1,4 +1,5 @@
 import { startOf } from '../../model/diagnostic.js';
+import { features } from '../../model/features.js';
 import { foldPath } from '../../model/paths.js';
 import { keyAt, type Project, shipsTo } from '../../model/project.js';
 import type { Emission, Origin, Target } from '../../model/target.js';
@@ -10,7 +11,9 @@ import { leaveInstructionsOut } from './instructions.js';
 import { addLooseFiles, addNativeFiles } from './plugin.js';
 import type { Draft, Profile } from './profile.js';
 
-export interface TargetDefinition extends Omit<Target, 'id' | 'host' | 'emit'> {
+export interface TargetDefinition extends Omit<Target, 'id' | 'host' | 'emit' | 'supports'> {
+  /** What the host lacks or does in another way; the rest is native. */
+  supports: Partial<Target['supports']>;
   profile: Profile;
   /** Adds what is particular to the host. Loose files, INSTALL.md and the reports of lost parts are added afterwards. */
   build(draft: Draft, origin: Origin): void;
@@ -24,6 +27,9 @@ export interface TargetDefinition extends Omit<Target, 'id' | 'host' | 'emit'> {
 
 export function defineTarget(definition: TargetDefinition): Target {
   const { profile, build, marketplaceName, liveFiles, afterInstall, ...facts } = definition;
+  const supports = Object.fromEntries(
+    features.map((feature) => [feature, facts.supports[feature] ?? ['native']]),
+  ) as Target['supports'];
 
   function emit(project: Project): Emission {
     const draft = startDraft(project, profile);
@@ -38,7 +44,7 @@ export function defineTarget(definition: TargetDefinition): Target {
       !instructions && native.only.length === 0 && Object.values(lists).every((list) => list.length === 0);
     if (isEmpty) tree.clear();
     // A target with no place for skills is not expected to carry the rest of a plugin.
-    if (facts.supports.skills[0] !== 'lost') reportLostParts(facts.supports, draft);
+    if (supports.skills[0] !== 'lost') reportLostParts(supports, draft);
     reportRewrittenNames(draft);
     if (profile.layout === 'plugin' && !isEmpty) {
       // The author's own INSTALL.md ships untouched, like the README.
@@ -60,7 +66,7 @@ export function defineTarget(definition: TargetDefinition): Target {
     return { tree, contents, origin, diagnostics: log.diagnostics };
   }
 
-  return { ...facts, id: profile.id, host: profile.host, emit };
+  return { ...facts, supports, id: profile.id, host: profile.host, emit };
 }
 
 function reportLostParts(supports: Target['supports'], draft: Draft): void {

@@ -14,6 +14,8 @@ export interface HookSyntax {
   /** A pattern for an MCP tool, from patterns for its server and its name. */
   mcpTool(server: string, tool: string): string;
   root: string;
+  /** What stands for CLAUDE_PROJECT_DIR, where the host does not set that. */
+  projectFolder?: string;
   /** How a hook's input or output differs from Claude Code's, by Claude Code's event. */
   differences(event: string): string | undefined;
 }
@@ -30,8 +32,20 @@ export interface TranslatedHook {
 const toolEvents = /^(PreToolUse|PostToolUse(Failure)?|Permission(Request|Denied))$/;
 const carriedKeys = ['type', 'command', 'args', 'timeout', 'shell'];
 
-export function sameNames(...names: string[]): Record<string, string> {
-  return Object.fromEntries(names.map((name) => [name, name]));
+/** For a host that took over Claude Code's names. */
+export function commonEventsAnd(...more: string[]): Record<string, string> {
+  const common = [
+    'SessionStart',
+    'SessionEnd',
+    'UserPromptSubmit',
+    'PreToolUse',
+    'PostToolUse',
+    'PreCompact',
+    'SubagentStart',
+    'SubagentStop',
+    'Stop',
+  ];
+  return Object.fromEntries([...common, ...more].map((name) => [name, name]));
 }
 
 export function leaveHookOut(hook: Hook, reason: string, { log }: Draft): [] {
@@ -72,7 +86,10 @@ export function translateHooks(syntax: HookSyntax, draft: Draft): TranslatedHook
         at,
       });
     }
-    const command = hookCommand(hook, syntax.root, draft);
+    const command = hookCommand(hook, syntax.root, draft).replace(
+      /\$\{CLAUDE_PROJECT_DIR\}|\$CLAUDE_PROJECT_DIR\b/g,
+      (written) => syntax.projectFolder ?? written,
+    );
     const claudeOnly = /\$\{(user_config\.\w+)\}|\b(CLAUDE_(?:ENV_FILE|PLUGIN_OPTION_\w+))/.exec(command);
     if (claudeOnly) reportDifference(hook, `only Claude Code sets ${claudeOnly[1] ?? claudeOnly[2]}`, draft);
     const difference = hook.writtenFor ? undefined : syntax.differences(hook.event);

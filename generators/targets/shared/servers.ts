@@ -1,9 +1,8 @@
 import { pathAt } from '../../formats/references.js';
 import { unlessEmpty } from '../../model/data.js';
 import { resolveFrom } from '../../model/paths.js';
-import { type Data, shipsTo } from '../../model/project.js';
+import type { Data } from '../../model/project.js';
 import { type Folder, isVariable, type Server, type Value, type Variable } from '../../model/server.js';
-import { allNodes } from '../../model/text.js';
 import type { Draft } from './profile.js';
 import { followPath } from './relink.js';
 
@@ -159,28 +158,4 @@ export function noteWorkingFolder(server: Server, folder: string, { log, profile
     fix: 'Have the server take the folders that it needs from a variable or a tool argument.',
     at: server.at,
   });
-}
-
-/** For a bundle that holds skills alone: a server is explained in the skills that name its tools, or else reported. */
-export function reportServersNotCarried(draft: Draft): void {
-  const { project, profile, log } = draft;
-  const texts =
-    project.servers.length === 0
-      ? []
-      : project.skills
-          .filter((skill) => shipsTo(skill, profile.id))
-          .flatMap((skill) => [skill.body, ...[...skill.files.values()].flatMap(({ text }) => text ?? [])]);
-  const named = new Set(
-    texts.flatMap(({ nodes }) => [...allNodes(nodes)].flatMap((node) => (node.kind === 'tool' ? node.server : []))),
-  );
-  for (const server of project.servers) {
-    const fix = 'Name its tools with `{{tool}}` in a template, and the skill will tell users how to add it.';
-    if (!named.has(server.name)) leaveServerOut(server, 'these bundles hold only skills', draft, fix);
-    else
-      log.note('server-left-out', {
-        message: `These bundles hold only skills, so those that use \`${server.name}\` get a page on adding it.`,
-        fix: 'Nothing.',
-        at: server.at,
-      });
-  }
 }

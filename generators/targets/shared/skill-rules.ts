@@ -4,7 +4,7 @@ import type { Draft } from './profile.js';
 /** A rule that a host enforces on a name, and the same in words. */
 export type NameRule = [pattern: RegExp, allows: string];
 
-export const specName: NameRule = [
+const specName: NameRule = [
   /^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/,
   'at most 64 lower-case letters, digits and single hyphens',
 ];

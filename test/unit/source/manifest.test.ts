@@ -76,6 +76,10 @@ test('`targets` and `skills` choose what is built', async () => {
   ]);
 });
 
+test('a mistyped folder in `skills` is a warning', async () => {
+  expect((await withManifest(manifest('skills = ["skills", "mroe"]'))).warnings).toEqual(['skill-not-found']);
+});
+
 test('`[lint] allow` silences a warning where it is meant, and never an error', async () => {
   const files = {
     'skills/porting/SKILL.md': skill('porting', 'See ~/.claude/skills'),

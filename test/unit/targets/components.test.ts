@@ -52,6 +52,7 @@ describe('hooks', () => {
       'node $CLAUDE_PLUGIN_ROOT/server/main.js > ${PLUGIN_ROOT}/log',
       'node "${extensionPath}/server/main.js" > "${extensionPath}/log"',
     ],
+    ['"$CLAUDE_PROJECT_DIR"/lint.sh', '"${GEMINI_PROJECT_DIR}"/lint.sh'],
     ['echo "$(cat ${CLAUDE_PLUGIN_ROOT}/server/main.js)"', 'echo "$(cat "${extensionPath}/server/main.js")"'],
     ['"${CLAUDE_PLUGIN_ROOT}"/hooks/check.sh', 'bash "${extensionPath}"/hooks/check.sh'],
   ])('the root is quoted once in %j', async (command, expected) => {
