@@ -2,18 +2,59 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 import { TarArchive, ZipArchive } from 'archiver';
 import { type FileData, sortedEntries, type Tree } from '../model/tree.js';
 import { bytesOf } from './content.js';
+import { makeScratch, removeScratch } from './scratch.js';
 
 /** Any fixed date would do. Zip holds none before 1980, and GNU tar warns of 1970. */
 const date = new Date('2000-01-01T00:00:00Z');
 /** zlib names the system that it runs on in this byte of a gzip header. */
 const systemByte = { offset: 9, unix: 3 };
+const blockSize = 2 ** 20;
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Gives `work` a scratch folder, which goes even when a signal ends the process. */
+export async function withStaging<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  let folder: string | undefined;
+  function release(): void {
+    if (folder) removeScratch(folder);
+    for (const signal of stopSignals) process.off(signal, stop);
+  }
+  function stop(signal: NodeJS.Signals): void {
+    // A program that listens for the signal decides for itself whether to end.
+    if (process.listenerCount(signal) > 1) return;
+    release();
+    process.kill(process.pid, signal);
+  }
+  for (const signal of stopSignals) process.prependListener(signal, stop);
+  try {
+    folder = makeScratch('pack');
+    return await work(folder);
+  } finally {
+    release();
+  }
+}
+
+/** Each write to zlib is a trip to another thread. The size is fixed, since its output may depend on the cuts. */
+async function* inBlocks(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    held.push(chunk);
+    size += chunk.length;
+    if (size < blockSize) continue;
+    let rest = Buffer.concat(held);
+    for (; rest.length >= blockSize; rest = rest.subarray(blockSize)) yield rest.subarray(0, blockSize);
+    [held, size] = [[rest], rest.length];
+  }
+  yield Buffer.concat(held);
+}
 
 /** Writes an archive whose bytes depend on the tree alone, holding one file in memory at a time. */
 export async function writeArchive(path: string, format: 'tar.gz' | 'zip', tree: Tree): Promise<FileData> {
-  const archive = format === 'zip' ? new ZipArchive() : new TarArchive({ gzip: true });
+  const archive = format === 'zip' ? new ZipArchive() : new TarArchive();
   const hash = createHash('sha256');
 
   async function* digested(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
@@ -36,8 +77,10 @@ export async function writeArchive(path: string, format: 'tar.gz' | 'zip', tree:
     await archive.finalize();
   }
 
-  await Promise.all([pipeline(archive, digested, createWriteStream(path)), addFiles()]).finally(() =>
-    archive.destroy(),
-  );
+  const written =
+    format === 'zip'
+      ? pipeline(archive, digested, createWriteStream(path))
+      : pipeline(archive, inBlocks, createGzip(), digested, createWriteStream(path));
+  await Promise.all([written, addFiles()]).finally(() => archive.destroy());
   return { copyOf: path, hash: hash.digest('hex'), executable: false };
 }

@@ -1,12 +1,14 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { pack } from '../../generators/commands/pack.js';
+import { without } from '../../generators/model/data.js';
 import { hashOf } from '../../generators/model/tree.js';
 import { readFiles, scratch, writeFiles } from '../support/files.js';
-import { errorCodes, kit } from '../support/repository.js';
-import { cliPath, hostpack, run } from '../support/run.js';
+import { errorCodes, kit, repository } from '../support/repository.js';
+import { cliPath, git, hostpack, run } from '../support/run.js';
 import { manifest, skill, under } from '../support/sources.js';
 
 const server = '[mcp.planner]\ncommand = "node"\nargs = ["${PLUGIN_ROOT}/server/main.js"]';
@@ -18,6 +20,7 @@ const full = {
     'skills/ship/run.sh': { content: '#!/bin/sh\n', mode: 0o700 },
     'skills/ship/ré su mé 日本.bin': { content: Buffer.from([0, 255, 13, 10]), mode: 0o600 },
     'skills/ship/empty': '',
+    'skills/ship/large.txt': 'Several blocks. '.repeat(140_000),
     [longPath]: 'long',
   }),
 };
@@ -64,7 +67,7 @@ test('each archive holds its bundle, with modes and awkward paths', async () => 
   });
   expect(Object.keys(zipEntries(release('kit-planner-1.0.0.mcpb')))).toEqual(['manifest.json', 'server/main.js']);
 
-  const { SHA256SUMS: _sums, 'RELEASE_NOTES.md': _notes, '.hostpack.json': _, ...archives } = hashes(release(''));
+  const archives = without(hashes(release('')), 'SHA256SUMS', 'RELEASE_NOTES.md', '.hostpack.json', '.gitignore');
   const listed = readFileSync(release('SHA256SUMS'), 'utf8').trimEnd().split('\n');
   expect(Object.fromEntries(listed.map((line) => line.split('  ').reverse()))).toEqual(archives);
   for (const platform of ['darwin', 'linux', 'win32'])
@@ -136,4 +139,21 @@ test('a release folder inside the source never ships', async () => {
   expect(existsSync(join(cwd, 'dist-targets/claude/release'))).toBe(false);
   expect((await hostpack(['pack'], { cwd })).status).toBe(0);
   expect(hashes(join(cwd, 'release'))).toEqual(first);
+});
+
+test("git ignores a folder that pack made, and not one that holds the author's files", async () => {
+  const { cwd } = repository({ ...claudeOnly('1.0.0'), 'mine/notes.txt': 'mine' });
+  for (const out of ['release', 'mine']) await pack({ source: cwd, out: join(cwd, out) });
+  const status = git(cwd, 'status', '--porcelain');
+  expect(status).toContain('mine/SHA256SUMS');
+  expect(status).not.toContain('release');
+});
+
+test('Ctrl-C leaves no staging folder, and no release', async () => {
+  const [cwd, TMPDIR] = [scratch(full), scratch()];
+  const cli = spawn(process.execPath, [cliPath, 'pack'], { cwd, env: { TMPDIR }, stdio: 'ignore' });
+  await vi.waitFor(() => expect(readdirSync(TMPDIR)).toHaveLength(1), { timeout: 20_000, interval: 2 });
+  cli.kill('SIGINT');
+  expect(await once(cli, 'exit')).toEqual([null, 'SIGINT']);
+  expect([readdirSync(TMPDIR), readdirSync(cwd)]).toEqual([[], ['skills-src']]);
 });
