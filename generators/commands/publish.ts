@@ -44,7 +44,8 @@ export async function publish(options: PublishOptions = {}): Promise<PublishResu
   } catch (thrown) {
     log.diagnostics.push(settle(thrown));
   }
-  return { ...result, ok: !hasErrors(log.diagnostics), diagnostics: [...log.diagnostics, ...result.diagnostics] };
+  // Ours go last, or the source's warnings would push a refusal off the screen.
+  return { ...result, ok: !hasErrors(log.diagnostics), diagnostics: [...result.diagnostics, ...log.diagnostics] };
 }
 
 /** The source's repository, and the commit that the source must equal. */

@@ -79,10 +79,12 @@ export async function fetchHistories(
 export async function pushBranches(git: Git, remote: Remote, commits: ReadonlyMap<string, string>): Promise<void> {
   const refs = [...commits].map(([branch, commit]) => `${commit}:refs/heads/${branch}`);
   const alone = ['--no-follow-tags', '--recurse-submodules=no'];
-  const { ok, reason } = await git.attempt(['push', '--atomic', ...alone, '--', remote.pushTo, ...refs]);
+  const { ok, stdout, reason } = await git.attempt(['push', '--atomic', ...alone, '--', remote.pushTo, ...refs]);
   if (ok) return;
+  // A pre-push hook may give its reason on stdout.
+  const said = `${withoutUserInfo(stdout).trim()}\n${reason}`.trim();
   throw new Refusal('git-failed', {
-    message: `The push to ${remote.url} failed:\n${reason}`,
+    message: `The push to ${remote.url} failed:\n${said}`,
     fix: 'If another release ran at the same time, run the command again. Otherwise check that you may push to dist/*.',
   });
 }

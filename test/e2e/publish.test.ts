@@ -74,7 +74,7 @@ test('a shallow, detached checkout knows every published version', async () => {
   const before = refsOf(origin);
   const refused = await release(ci);
   expect(errorCodes(refused)).toEqual(['version-published']);
-  expect(refused.diagnostics[1].message).toContain('differs in skills/ship/SKILL.md');
+  expect(refused.diagnostics.at(-1).message).toContain('differs in skills/ship/SKILL.md');
 
   for (const [version, held] of Object.entries({ '1.9.0': 'older', '2.0.0-rc.1': 'pre-release' })) {
     const json = await release(commit(ci, kit({ version })));
@@ -93,7 +93,7 @@ test('one refused ref, or a race, moves no branch', async () => {
   commit(cwd, two({ version: '1.1.0' }));
   writeFiles(origin, { 'hooks/update': script('[ "$1" != refs/heads/dist/gemini ] || { echo protected; exit 1; }') });
   const refused = await release(cwd);
-  expect(refused.diagnostics[0]).toMatchObject({
+  expect(refused.diagnostics.at(-1)).toMatchObject({
     code: 'git-failed',
     message: expect.stringMatching('protected'),
   });
@@ -109,6 +109,12 @@ test('one refused ref, or a race, moves no branch', async () => {
   expect(errorCodes(await release(cwd))).toEqual(['foreign-branch']);
 });
 
+test('a pre-push hook that refuses is quoted', async () => {
+  const { cwd } = repository(two());
+  writeFiles(cwd, { '.git/hooks/pre-push': script('echo tests failed; exit 1') });
+  expect((await publish({ source: cwd })).diagnostics.at(-1).message).toContain('tests failed');
+});
+
 test.each(['dist/claude', 'dist', 'dist/claude/old'])("the author's own branch %s is refused", async (branch) => {
   const { cwd, origin } = repository(two());
   git(cwd, 'push', 'origin', `main:refs/heads/${branch}`);
@@ -122,7 +128,7 @@ test("another bundle's branches are refused, and a target that was dropped is re
   commit(cwd, { 'skills-src/hostpack.toml': claudeOnly.replace('"kit"', '"other"') });
   expect(errorCodes(await release(cwd))).toEqual(['foreign-branch']);
   const json = await release(commit(cwd, { 'skills-src/hostpack.toml': claudeOnly }));
-  expect(json.diagnostics[0]).toMatchObject({ code: 'branch-left', severity: 'warning', targets: ['gemini'] });
+  expect(json.diagnostics.at(-1)).toMatchObject({ code: 'branch-left', severity: 'warning', targets: ['gemini'] });
   expect(refsOf(origin)['dist/gemini']).toBe(before['dist/gemini']);
 });
 
@@ -196,7 +202,7 @@ test('it says what is missing: a version, a repository, a commit or a remote', a
   const bare = repository({ 'skills/ship/SKILL.md': skill('ship') });
   expect(errorCodes(await release(bare.cwd))).toEqual(['no-version']);
   const cwd = scratch(two());
-  const message = async () => (await release(cwd)).diagnostics[0].message;
+  const message = async () => (await release(cwd)).diagnostics.at(-1).message;
   expect(await message()).toContain('not in a git repository');
   git(cwd, 'init');
   expect(await message()).toContain('no commit');
