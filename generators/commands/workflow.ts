@@ -36,6 +36,15 @@ export async function workflow({ source, onProgress }: WorkflowOptions = {}): Pr
     const root: Place = { disk: openDiskFolder(top), show: (path) => relative('', join(top, path)) };
     const files = workflowFiles(await readRepository(top, root, folder, project.manifest, bundles, log));
     checkVersion(project.manifest, log.warning);
+    const { repository, at } = project.manifest;
+    if (!repository) {
+      log.warning('repository-url', {
+        message:
+          'The manifest has no `repository`, so each release would tell users to download and unpack an archive.',
+        fix: "Set it to the repository's URL before you tag: a published version cannot be changed.",
+        at: { ...at, file: relative('', join(folder.root, at.file)) },
+      });
+    }
     const changes = planFiles(files, root, log);
     if (!hasErrors(log.diagnostics)) {
       writeFiles(top, changes);

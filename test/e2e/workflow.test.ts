@@ -100,3 +100,12 @@ test("this repository's workflows are the generated ones, and run its own build"
   expect(readFiles(join(projectRoot, '.github/workflows'))).toMatchObject(readFiles(join(cwd, '.github/workflows')));
   expect(scripts(read(cwd, checkFile))).toContain('node generators/dist/cli.js lint skills-src');
 });
+
+test('it asks for a `repository` before the first release', async () => {
+  const { diagnostics } = await written({
+    ...kit(),
+    ...pinned,
+    'skills-src/hostpack.toml': 'name = "kit"\nversion = "1.0.0"',
+  });
+  expect(diagnostics).toMatchObject([{ code: 'repository-url', severity: 'warning' }]);
+});
