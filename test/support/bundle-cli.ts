@@ -1,4 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bundle } from '../../scripts/bundle.js';
@@ -9,5 +10,6 @@ export default async function setup() {
   await bundle(join(root, 'cli'));
   writeFileSync(join(root, 'cli', 'package.json'), '{"type":"module"}');
   process.env.HOSTPACK_TEST_ROOT = root;
-  return () => rmSync(root, { recursive: true, force: true });
+  // Vitest is still stopping its last worker, and reports a timeout if this blocks for long.
+  return () => rm(root, { recursive: true, force: true });
 }
