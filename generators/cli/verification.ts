@@ -1,3 +1,4 @@
+import { probes } from '../hosts/probes/index.js';
 import type { VerifyResult } from '../model/api/verify.js';
 import { verifyCodes } from '../model/codes/verify.js';
 import type { Diagnostic } from '../model/diagnostic.js';
@@ -15,11 +16,12 @@ export function isInTable({ code, severity }: Diagnostic): boolean {
 
 export function describeVerification({ hosts, servers }: VerifyResult): string {
   if (hosts.length === 0) return '';
-  const isIdle = ({ status, install }: HostResult) =>
-    Number(status === 'skipped') + Number(status === 'skipped' && !install);
+  const hasCheck = ({ target }: HostResult) => probes.some((probe) => probe.target === target);
+  const unchecked = hosts.filter((host) => !hasCheck(host)).map(({ target }) => target);
   const rows = [
     ...hosts
-      .toSorted((a, b) => isIdle(a) - isIdle(b))
+      .filter(hasCheck)
+      .toSorted((a, b) => Number(a.status === 'skipped') - Number(b.status === 'skipped'))
       .map((host) => [host.target, host.version ?? '-', describeChecked(host), describeStatus(host)]),
     ...servers.map(({ name, version, status, tools, named }) => [
       printable(`server ${name}`),
@@ -29,11 +31,13 @@ export function describeVerification({ hosts, servers }: VerifyResult): string {
     ]),
   ];
   const sections = [
+    rows.length > 0 && formatColumns([['Host', 'Version', 'Checked', 'Result'], ...rows]),
+    unchecked.length > 0 && `Targets skipped because hostpack has no check for them: ${unchecked.join(', ')}`,
     ...hosts.map(({ target, notChecked }) => section(`Not checked in ${target}:`, notChecked)),
     ...hosts.map(({ target, failures }) => section(`Failed in ${target}:`, failures.map(describeFailure))),
     ...servers.map(({ name, failures }) => section(`Failed in the server ${name}:`, failures.map(describeFailure))),
   ];
-  return [formatColumns([['Host', 'Version', 'Checked', 'Result'], ...rows]), ...sections.filter(Boolean)].join('\n\n');
+  return sections.filter(Boolean).join('\n\n');
 }
 
 function describeChecked({ checked }: HostResult): string {

@@ -32,7 +32,8 @@ export async function verify(options: VerifyOptions = {}, { damage }: VerifyCont
     throw new UsageError(`The timeout must be above 0 and at most ${longestTimeout} seconds.`);
   const source = findSource(options.source ?? defaultSource());
   const compilation = await compile({ source, targets, onProgress });
-  const { project, bundles, skipped, diagnostics } = compilation;
+  const { project, bundles, skipped } = compilation;
+  const diagnostics = compilation.diagnostics.filter(bearsOnChecks);
   if (!compilation.ok || !project) return { ok: false, diagnostics, hosts: [], servers: [] };
 
   const job: Job = { env, seconds: timeout, signal, onStep };
@@ -71,6 +72,11 @@ export async function verify(options: VerifyOptions = {}, { damage }: VerifyCont
   const [hosts, servers] = [finished(hostOutcomes), finished(serverOutcomes)];
   diagnostics.push(...diagnose(hosts, servers, options));
   return { ok: !hasErrors(diagnostics), diagnostics, hosts, servers };
+}
+
+/** What a target that has no check loses is for `lint` to say. */
+function bearsOnChecks({ severity, targets }: Diagnostic): boolean {
+  return severity === 'error' || targets.length === 0 || probes.some(({ target }) => targets.includes(target));
 }
 
 function skip(target: string, { skipped }: Compilation): HostResult {

@@ -133,7 +133,10 @@ function compareHooks(evidence: Evidence, result: Comparison): void {
     if (index !== -1 && hook.id && !visit) idle++;
   }
   if (idle > 0) {
-    const why = loaded.sent === undefined ? 'the host runs none until the user approves' : 'a plain turn does not';
+    const why =
+      loaded.sent === undefined
+        ? 'the host runs none until the user approves'
+        : 'a plain turn does not cause the event';
     result.notChecked.push(`the firing of ${count(idle, 'hook')}: ${why}`);
   }
 }
