@@ -4,7 +4,7 @@ import { bundleFolder, hasScope, isPresent, type Scope } from '../hosts/install/
 import { allHosts, checkHostIds, hostIds, hosts } from '../hosts/install/rows.js';
 import { clone, isGitUrl } from '../io/clone.js';
 import { withoutUserInfo } from '../io/git.js';
-import { makeScratch, removeScratch } from '../io/scratch.js';
+import { withScratch } from '../io/scratch.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
 import { tidyDiagnostics } from '../lint/tidy.js';
 import type { InstallOptions, InstallResult, ManualEntry } from '../model/api/install.js';
@@ -37,19 +37,17 @@ export async function install(options: InstallOptions = {}): Promise<InstallResu
     manual: [],
     variables: [],
   };
-  let scratch: string | undefined;
+  const from = async (folder: string) => ({ ...nothing, ...(await installFolder(findSource(folder), scope, options)) });
   try {
-    if (isGitUrl(source)) scratch = makeScratch('install');
-    if (scratch) options.onProgress?.(`Fetching ${withoutUserInfo(source)}`);
-    const folder = scratch ? await clone(source, scratch) : source;
-    const result = { ...nothing, ...(await installFolder(findSource(folder), scope, options)) };
-    return scratch
-      ? { ...result, diagnostics: result.diagnostics.map((found) => atUrl(found, folder, source)) }
-      : result;
+    if (!isGitUrl(source)) return await from(source);
+    options.onProgress?.(`Fetching ${withoutUserInfo(source)}`);
+    return await withScratch('install', async (scratch) => {
+      const folder = await clone(source, scratch);
+      const result = await from(folder);
+      return { ...result, diagnostics: result.diagnostics.map((found) => atUrl(found, folder, source)) };
+    });
   } catch (thrown) {
     return { ...nothing, diagnostics: [settle(thrown)] };
-  } finally {
-    if (scratch) removeScratch(scratch);
   }
 }
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { withStaging, writeArchive } from '../io/archive.js';
+import { writeArchive } from '../io/archive.js';
 import { openDiskFolder } from '../io/disk-folder.js';
 import { withLock } from '../io/lock.js';
 import { realPath } from '../io/real-path.js';
+import { withScratch } from '../io/scratch.js';
 import { defaultSource, findSource } from '../io/source-folder.js';
 import { makeFolder, moveFile, removeFiles, replaceFile, writeFiles, writeTree } from '../io/write-files.js';
 import type { PackOptions, PackResult } from '../model/api/release.js';
@@ -31,7 +32,7 @@ export async function pack(options: PackOptions = {}): Promise<PackResult> {
     Object.assign(result, { diagnostics, name: project?.manifest.name, version: project?.manifest.version });
     if (!ok || !project) return result;
 
-    await withStaging(async (staging) => {
+    await withScratch('pack', async (staging) => {
       const files = new Map<string, FileData>();
       const assets: PackResult['assets'] = [];
       const addAsset = (name: string, file: FileData, target?: string) => {

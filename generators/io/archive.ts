@@ -6,37 +6,12 @@ import { createGzip } from 'node:zlib';
 import { TarArchive, ZipArchive } from 'archiver';
 import { type FileData, sortedEntries, type Tree } from '../model/tree.js';
 import { bytesOf } from './content.js';
-import { makeScratch, removeScratch } from './scratch.js';
 
 /** Any fixed date would do. Zip holds none before 1980, and GNU tar warns of 1970. */
 const date = new Date('2000-01-01T00:00:00Z');
 /** zlib names the system that it runs on in this byte of a gzip header. */
 const systemByte = { offset: 9, unix: 3 };
 const blockSize = 2 ** 20;
-const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** Gives `work` a scratch folder, which goes even when a signal ends the process. */
-export async function withStaging<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  let folder: string | undefined;
-  function release(): void {
-    if (folder) removeScratch(folder);
-    for (const signal of stopSignals) process.off(signal, stop);
-  }
-  function stop(signal: NodeJS.Signals): void {
-    // A program that listens for the signal decides for itself whether to end.
-    if (process.listenerCount(signal) > 1) return;
-    release();
-    process.kill(process.pid, signal);
-  }
-  for (const signal of stopSignals) process.prependListener(signal, stop);
-  try {
-    folder = makeScratch('pack');
-    return await work(folder);
-  } finally {
-    release();
-  }
-}
-
 /** Each write to zlib is a trip to another thread. The size is fixed, since its output may depend on the cuts. */
 async function* inBlocks(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let held: Buffer[] = [];

@@ -1,4 +1,3 @@
-import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { Refusal } from '../model/diagnostic.js';
@@ -19,7 +18,7 @@ export async function clone(source: string, parent: string): Promise<string> {
   // Bytes as they are on every system, and none of the user's hooks for a folder that they never see.
   await git.run(['config', 'core.autocrlf', 'false']);
   await git.run(['config', 'core.hooksPath', join(parent, '.no-hooks')]);
-  const from = existsSync(url) ? resolve(url) : url;
+  const from = fs.pathExistsSync(url) ? resolve(url) : url;
   const fetch = (...options: string[]) => git.attempt(['fetch', '--quiet', ...options, '--', from, ref]);
   let fetched = await fetch('--depth=1');
   // A plain file server cannot cut a history short.

@@ -35,6 +35,30 @@ export function removeScratch(folder: string): void {
   fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
 
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Gives `work` a scratch folder, which goes even when a signal ends the process. */
+export async function withScratch<T>(label: string, work: (folder: string) => Promise<T>): Promise<T> {
+  let folder: string | undefined;
+  function release(): void {
+    if (folder) removeScratch(folder);
+    for (const signal of stopSignals) process.off(signal, stop);
+  }
+  function stop(signal: NodeJS.Signals): void {
+    // A program that listens for the signal decides for itself whether to end.
+    if (process.listenerCount(signal) > 1) return;
+    release();
+    process.kill(process.pid, signal);
+  }
+  for (const signal of stopSignals) process.prependListener(signal, stop);
+  try {
+    folder = makeScratch(label);
+    return await work(folder);
+  } finally {
+    release();
+  }
+}
+
 export const pathExists: (path: string) => boolean = fs.pathExistsSync;
 
 /**

@@ -9,12 +9,12 @@ interface Built {
   diagnostics: readonly Diagnostic[];
 }
 
-function partsOf({ contents }: Bundle): string[] {
+function partsOf({ contents }: Bundle, withHooks: boolean): string[] {
   return [
     ...[...contents.skills, ...contents.commands].map(({ name }) => `the skill ${name}`),
     ...contents.agents.map(({ name }) => `the agent ${name}`),
     ...contents.servers.map((name) => `the server ${name}`),
-    ...contents.hookEvents.map((event) => `the ${event} hook`),
+    ...(withHooks ? contents.hookEvents.map((event) => `the ${event} hook`) : []),
     ...(contents.instructions ? ['always-on instructions'] : []),
   ];
 }
@@ -28,8 +28,12 @@ export function reportChanges(before: Built, after: Built, at: Position, log: Lo
     if (!now) continue;
     const differs = (message: string, fix: string) =>
       createLog([old.target.id], log.diagnostics).warning('init-differs', { message, fix, at });
-    const missing = (from: Bundle, other: Bundle) =>
-      [...new Set(partsOf(from))].filter((part) => !partsOf(other).includes(part));
+    // Hooks that an override names go to the host as they are, unread.
+    const withHooks = after.project?.native[old.target.id]?.manifest.hooks === undefined;
+    const missing = (from: Bundle, other: Bundle) => {
+      const kept = new Set(partsOf(other, withHooks));
+      return [...new Set(partsOf(from, withHooks))].filter((part) => !kept.has(part));
+    };
     const [lost, gained] = [missing(old, now), missing(now, old)];
     if (lost.length > 0) differs(`With hostpack.toml, these targets no longer get ${listOf(lost)}.`, usualPlaces);
     if (gained.length > 0) differs(`With hostpack.toml, these targets also get ${listOf(gained)}.`, usualPlaces);
