@@ -4,6 +4,7 @@ import type { Project } from '../model/project.js';
 import { Text, type TextNode } from '../model/text.js';
 import { type Context, isTemplate } from './context.js';
 import { nativeOf } from './declared.js';
+import { hostFiles } from './host-files.js';
 import { readSupportFiles } from './support-files.js';
 
 /** The always-on context: instructions.md, or else the context files of a Gemini extension. */
@@ -23,7 +24,15 @@ export function readInstructions(file: string | undefined, context: Context): Pr
   }
   const [first] = declared.contextFiles;
   if (first === undefined) return undefined;
-  if (!['gemini', 'hostpack'].includes(declared.origin)) {
+  // Beside an earlier host's manifest they were written for Gemini alone, and `init` must not change that.
+  const earlier = hostFiles.slice(
+    0,
+    hostFiles.findIndex(({ target }) => target === 'gemini'),
+  );
+  if (
+    declared.origin !== 'gemini' &&
+    earlier.some(({ manifests }) => manifests.some((path) => reader.listing.files.has(path)))
+  ) {
     nativeOf(declared, 'gemini').only.push({ what: `the context file ${first}`, at: startOf(first), guarantee: false });
     return undefined;
   }
