@@ -6,9 +6,10 @@ import { type Document, keyAt } from '../../model/project.js';
 export function checkNearMisses(document: Document, guarded: readonly string[], log: Log): void {
   const bare = (key: string) => key.toLowerCase().replace(/[-_]/g, '');
   for (const key of Object.keys(document.positions)) {
-    const meant = guarded.includes(key)
-      ? undefined
-      : guarded.find((known) => distance(bare(key), bare(known)) <= known.length / 8);
+    const meant =
+      key === 'name' || key === 'description' || guarded.includes(key)
+        ? undefined
+        : guarded.find((known) => distance(bare(key), bare(known)) <= known.length / 8);
     if (meant)
       log.warning('unknown-key', {
         message: `No host reads \`${key}\`.`,
