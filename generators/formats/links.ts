@@ -41,6 +41,10 @@ export function realLinks<T extends Link>(text: string, links: readonly T[]): T[
   });
 }
 
+export function isInCodeBlock(text: string, offset: number): boolean {
+  return !proseBlocks(text).some(({ start, end }) => start <= offset && offset < end);
+}
+
 /** Paragraphs and list items: all that is not blank, fenced or indented code. */
 function proseBlocks(text: string): { start: number; end: number }[] {
   const blocks: { start: number; end: number }[] = [];

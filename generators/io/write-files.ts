@@ -1,9 +1,22 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import type { Change } from '../model/disk.js';
 import { folderOf } from '../model/paths.js';
 import type { FileData, Tree } from '../model/tree.js';
 import { bytesOf } from './content.js';
+import { pathBelow } from './real-path.js';
 
 /** Removes what the changes remove, and then each of the `vacated` folders that is empty. */
 export function removeFiles(root: string, changes: readonly Change[], vacated: readonly string[] = []): void {
@@ -20,13 +33,15 @@ export function writeFiles(root: string, changes: readonly Change[], onWritten?:
   for (const change of changes) {
     if (change.after) copies.get(change.after)?.push(change) ?? copies.set(change.after, [change]);
   }
+  // The system walks every folder of a path for each file, so the shorter way is used.
+  const base = pathBelow(process.cwd(), root) || root;
   const isNew = new Map<string, boolean>();
   const ensureFolder = (folder: string): boolean => {
     const known = isNew.get(folder);
     if (known !== undefined) return known;
     // Inside a folder that we have just made, the plain call will do, and is quicker.
     const inNew = folder !== '' && ensureFolder(folderOf(folder));
-    const made = mkdirSync(`${root}/${folder}`, { recursive: !inNew }) !== undefined || inNew;
+    const made = mkdirSync(`${base}/${folder}`, inNew ? undefined : { recursive: true }) !== undefined || inNew;
     isNew.set(folder, made);
     return made;
   };
@@ -36,10 +51,20 @@ export function writeFiles(root: string, changes: readonly Change[], onWritten?:
     for (const { path, kind } of places) {
       if (kind === 'changed') unlinkSync(`${root}/${path}`);
       else ensureFolder(folderOf(path));
-      writeFileSync(`${root}/${path}`, bytes, { flag: 'wx', mode: file.executable ? 0o755 : 0o644 });
+      createFile(`${base}/${path}`, bytes, file.executable);
     }
     written += places.length;
     onWritten?.(written);
+  }
+}
+
+/** `writeFileSync` spends as long on its options as on a small file. */
+function createFile(path: string, bytes: Buffer, executable: boolean): void {
+  const descriptor = openSync(path, 'wx', executable ? 0o755 : 0o644);
+  try {
+    for (let done = 0; done < bytes.length; ) done += writeSync(descriptor, bytes, done, bytes.length - done);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

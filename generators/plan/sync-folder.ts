@@ -57,8 +57,13 @@ export function syncFolder(
     return obstacles.get(folder);
   };
 
+  const isNew = prefix !== '' && disk.kindOf(folderOf(prefix)) === undefined;
   for (const [inner, after] of tree) {
     sync.hashes[inner] = after.hash;
+    if (isNew) {
+      sync.changes.push({ path: prefix + inner, kind: 'added', after });
+      continue;
+    }
     const known = trusted?.get(inner);
     if (known?.hash === after.hash && known.executable === after.executable && recorded(inner) === after.hash) continue;
     const path = prefix + inner;

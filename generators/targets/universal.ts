@@ -2,7 +2,6 @@
 import { asData } from '../model/data.js';
 import { keyAt } from '../model/project.js';
 import { defineTarget } from './shared/define-target.js';
-import { neutralDialect } from './shared/dialect.js';
 import { isUserOnly } from './shared/frontmatter.js';
 import { type Profile, specKeys } from './shared/profile.js';
 import { installerRoutes, unpackRoute } from './shared/routes.js';
@@ -14,7 +13,7 @@ export const universalProfile: Profile = {
   host: 'npx skills add',
   skillsFolder: '.agents/skills',
   layout: 'workspace',
-  dialect: neutralDialect,
+  dialect: { dollar: 'in-some-hosts' },
   keys: [...specKeys, 'disable-model-invocation'],
   openaiPolicy: 'also',
   setupPage: true,

@@ -31,11 +31,11 @@ function contenders(count: number): Record<string, Contender> {
       command: [...node, ...hostpack],
       outputs: ['dist-targets'],
     },
-    'cp -r': { cwd: plain, command: ['cp', '-r', 'dist-targets', 'copy'], outputs: ['copy'] },
   };
   if (count > 1000) return ours;
   return {
     ...ours,
+    'cp -r': { cwd: plain, command: ['cp', '-r', 'dist-targets', 'copy'], outputs: ['copy'] },
     pluxx: {
       cwd: folder('pluxx', (path) => writePluxxSource(path, count)),
       command: [process.execPath, `${peers}/pluxx`, 'build'],

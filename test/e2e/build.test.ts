@@ -192,11 +192,11 @@ describe('the next build repairs', () => {
   const saboteur = `
     const fs = require('node:fs');
     let left = Number(process.env.FAIL_AT);
-    for (const name of ['writeFileSync', 'unlinkSync', 'renameSync']) {
+    for (const name of ['writeSync', 'writeFileSync', 'unlinkSync', 'renameSync']) {
       const real = fs[name];
       fs[name] = (path, ...rest) => {
-        if (String(path).endsWith('.lock') || --left !== 0) return real(path, ...rest);
-        if (name === 'writeFileSync') real(path, rest[0].slice(0, 1), rest[1]);
+        if (String(path).endsWith('.lock') || path <= 2 || --left !== 0) return real(path, ...rest);
+        if (name.startsWith('write')) real(path, rest[0].slice(0, 1));
         if (process.env.FAIL_BY === 'kill') process.kill(process.pid, 'SIGKILL');
         throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC', syscall: 'write' });
       };

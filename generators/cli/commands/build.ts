@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { type Command, Option } from 'commander';
 import type { BuildResult } from '../../model/api/build.js';
 import { count } from '../../model/wording.js';
 import { addCommand, commaList, finish } from '../command.js';
 import { createProgress, formatColumns, printable } from '../terminal.js';
+import { tuneForOneBuild } from '../tuning.js';
 
 interface Flags {
   out: string;
@@ -49,8 +49,7 @@ export function addBuildCommands(program: Command): void {
         return;
       }
       const { build } = await import('../../commands/build.js');
-      // A build ends before V8's top compiler pays for itself: at 1,000 skills that took half of all CPU time.
-      setFlagsFromString('--max-opt=2');
+      tuneForOneBuild();
       const result = await build(options).finally(progress.clear);
       await finish(result, flags, () => (check ? describeCheck(result) : describeBuild(result)));
     });

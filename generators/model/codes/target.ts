@@ -10,7 +10,8 @@ export const targetCodes = {
   'guarantee-lost': 'A target cannot keep a key that restricts the model.',
   'tools-changed':
     'A target cannot give an agent exactly its list of tools. The message says whether access is wider or narrower.',
-  'live-text': 'Text that one host runs or fills in stays as written in the others.',
+  'live-text':
+    'Text that one host runs or fills in stays as written in the others, or Claude Code would run a command that stands in a code block.',
   'text-becomes-live': 'A host would act on text that the source means literally, and offers no clean escape for it.',
   'secret-in-text':
     "Gemini would replace a setting's `${NAME}` in a skill with its value, so the setting is not declared there.",

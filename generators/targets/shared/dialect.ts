@@ -4,9 +4,10 @@ export interface Dialect {
   argument?(index: number, written: string): string;
   /**
    * What becomes of a `$1` that is text. It is left alone unless the host would replace it: then a backslash keeps it
-   * `always`, or `when-typed` but shows when the model loads the skill, or there is `no-escape`.
+   * `always`, or `when-typed` but shows when the model loads the skill, or there is `no-escape`. In a folder that
+   * many hosts read, it is replaced `in-some-hosts`.
    */
-  dollar?: 'always' | 'when-typed' | 'no-escape';
+  dollar?: 'always' | 'when-typed' | 'no-escape' | 'in-some-hosts';
   /** `folder` is the skill's path in the bundle. */
   skillDir?(folder: string): string;
   pluginRoot?: string;

@@ -1,4 +1,5 @@
 import { type FlatText, flatten, type Helpers } from '../../formats/flatten.js';
+import { isInCodeBlock } from '../../formats/links.js';
 import { codeSpan } from '../../formats/markdown.js';
 import type { Parameters, Reference } from '../../formats/references.js';
 import type { Text } from '../../model/text.js';
@@ -77,7 +78,17 @@ export function render(source: Text, place: Place, draft: Draft): Rendered {
 
   function literalDollar(start: number): string {
     const { dollar } = dialect;
-    if (!dollar || (dollar === 'when-typed' && place.invokedBy === 'model')) return '$';
+    if (dollar === 'in-some-hosts' && !reported.has(dollar)) {
+      reported.add(dollar);
+      const message =
+        'Claude Code and Copilot CLI take a `$` before a digit for an argument, and a bundle for any host cannot escape it.';
+      log.note('text-becomes-live', {
+        message,
+        fix: `Point their users at their own bundles. Or: ${moveToFile.toLowerCase()}.`,
+        at: flat.at(start),
+      });
+    }
+    if (!dollar || dollar === 'in-some-hosts' || (dollar === 'when-typed' && place.invokedBy === 'model')) return '$';
     if (dollar === 'no-escape' || (dollar === 'when-typed' && place.invokedBy !== 'user')) {
       const effect =
         dollar === 'no-escape'
@@ -133,7 +144,13 @@ export function render(source: Text, place: Place, draft: Draft): Rendered {
         );
         return text[reference.start + 1] === '`' ? '\\' : ' ';
       default: {
-        if (dialect.runs === reference.host) return '';
+        if (dialect.runs === reference.host) {
+          if (reference.text.startsWith('!`') && isInCodeBlock(text, reference.start)) {
+            const message = 'Claude Code runs an inline command when it loads the skill, even one inside a code block.';
+            warnOnce('live-text', reference.start, message, `If it is an example: ${moveToFile.toLowerCase()}.`);
+          }
+          return '';
+        }
         const host = reference.host === 'claude' ? 'Claude Code' : 'Gemini CLI';
         const fix = 'Say it in words that any model can follow, or give each target its own text in a template.';
         if (reference.kind === 'live') {

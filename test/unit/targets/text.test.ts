@@ -51,6 +51,11 @@ describe('arguments', () => {
     expect([built.toml('gemini/commands/a.toml').prompt, built.warnings]).toEqual([`${body}\n`, []]);
   });
 
+  test('a bundle for any host cannot escape a price, and says so', async () => {
+    const built = await withBody('$2 a seat', '', {}, ['universal']);
+    expect([bodyIn(built, 'universal/.agents'), built.notes]).toEqual(['$2 a seat', ['text-becomes-live']]);
+  });
+
   test('an argument may be handed to awk', async () => {
     expect(bodyIn(await withBody("awk -v n=$0 '{print $1}' $1", 'argument-hint: [n] [file]'), 'codex')).toBe(
       "awk -v n=<first-argument> '{print $1}' <second-argument>",
@@ -128,7 +133,14 @@ describe('live text', () => {
     expect(built.body('codex/skills/a/SKILL.md').replace(/^\nWhere a command[^\n]*run it[^\n]*\n/, '')).toBe(
       `\n${body}\n`,
     );
-    expect(built.found('live-text').map(({ targets }) => targets)).toEqual(Array(4).fill(['gemini', 'codex']));
+    expect(built.found('live-text').map(({ targets }) => targets)).toEqual([
+      ['claude'],
+      ...Array(4).fill(['gemini', 'codex']),
+    ]);
+  });
+
+  test('a command outside a code block is meant, and no warning for Claude Code', async () => {
+    expect((await withBody('- Status: !`git status`', '', {}, ['claude'])).warnings).toEqual([]);
   });
 
   test.each(['!{rm x}', '@{a=1}', '{{args}}', '@$ARGUMENTS', '!$ARGUMENTS'])(
