@@ -161,6 +161,11 @@ export function createTemplateParser(scope: TemplateScope, log: Log): (text: str
       });
     }
 
+    // The parser's tree is far larger than its text, so these are refused before it is built.
+    if (text.length > limits.templateOutputBytes) charge(text.length, start);
+    if (text.split('{{', limits.templateTags + 2).length > limits.templateTags + 1) {
+      throw tooMuch('The template holds more than the limit of 100,000 tags.', start);
+    }
     const nodes = walk(syntaxTree(text, position), 0);
     return { nodes, size, depth };
   }

@@ -8,4 +8,5 @@ export const limits = {
   files: 500_000,
   depth: 32,
   templateOutputBytes: 16 * mebibyte,
+  templateTags: 100_000,
 };

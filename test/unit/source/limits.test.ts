@@ -57,3 +57,10 @@ test('blocks nested without end are refused', async () => {
   const body = '{{#if (target "claude")}}'.repeat(500) + '{{/if}}'.repeat(500);
   expect((await compileFiles({ 'skills/a/SKILL.md.hbs': skill('a', body) })).errors).toEqual(['limit-exceeded']);
 });
+
+test.each([
+  ['text', `{{name}}${'x'.repeat(17 * 1024 * 1024)}`],
+  ['tags', '{{name}}'.repeat(100_001)],
+])('a template of too much %s is refused', async (_what, body) => {
+  expect((await compileFiles({ 'skills/a/SKILL.md.hbs': skill('a', body) })).errors).toEqual(['limit-exceeded']);
+});
