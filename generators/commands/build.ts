@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { shellWord } from '../formats/shell.js';
 import { bytesOf } from '../io/content.js';
-import { defaultSource, findSource } from '../io/source-folder.js';
+import { findSource } from '../io/source-folder.js';
 import type { BuildOptions, BuildResult } from '../model/api/build.js';
-import { createLog, type Log, settle, startOf } from '../model/diagnostic.js';
+import { createLog, hasErrors, type Log, settle, startOf } from '../model/diagnostic.js';
 import type { Change } from '../model/disk.js';
 import type { Bundle } from '../model/target.js';
 import { type BuildPlan, type BuildState, type Place, planBuild } from '../plan/build.js';
-import { type CompileContext, compile, passes } from './compile.js';
+import { type CompileContext, compile } from './compile.js';
 import { checkOutputFolder, defaultOut, readOutput, writeOutput } from './output.js';
 
 export function build(options: BuildOptions = {}): Promise<BuildResult> {
@@ -20,7 +20,7 @@ export async function buildWith(
   { session, written }: Pick<CompileContext, 'session'> & Pick<BuildState, 'written'>,
 ): Promise<BuildResult> {
   const { out = defaultOut, check, onProgress } = options;
-  const source = findSource(options.source ?? defaultSource());
+  const source = findSource(options.source);
   const log = createLog();
   const result: BuildResult = { ok: false, diagnostics: [], out, targets: [], skipped: [], changes: [] };
   try {
@@ -32,14 +32,14 @@ export async function buildWith(
     Object.assign(result, { diagnostics, skipped, name: project?.manifest.name, version: project?.manifest.version });
     if (!ok || !project || !folder) return result;
 
-    const emptied = skipped.map(({ target }) => target);
+    const skippedIds = skipped.map(({ target }) => target);
     const previous = new Map(written);
     written?.clear();
     let state: BuildState | undefined;
     const makePlan = (): BuildPlan => {
       state = { ...readOutput(out, project, folder), written: previous };
       // To a check, a file in the way is one more difference.
-      return planBuild(project, bundles, emptied, state, check ? createLog() : log);
+      return planBuild(project, bundles, skippedIds, state, check ? createLog() : log);
     };
     const plan = check ? makePlan() : await writeOutput(out, folder, makePlan, log, onProgress);
     if (project.manifest.installFromRoot && !state?.root) {
@@ -47,7 +47,7 @@ export async function buildWith(
         "The output folder is not in the source's git repository, so nothing is written at a repository's root.";
       log.note('root-install', { message, fix: 'Build into a folder of that repository, and commit it.' });
     }
-    if (passes(log.diagnostics)) {
+    if (!hasErrors(log.diagnostics)) {
       for (const { target, tree } of bundles) written?.set(target.id, tree);
       const bundleFiles = plan.out.changes.filter(({ path }) => path.includes('/'));
       result.changes = [
@@ -59,7 +59,7 @@ export async function buildWith(
   } catch (thrown) {
     log.diagnostics.push(settle(thrown));
   }
-  return { ...result, ok: passes(log.diagnostics), diagnostics: [...log.diagnostics, ...result.diagnostics] };
+  return { ...result, ok: !hasErrors(log.diagnostics), diagnostics: [...log.diagnostics, ...result.diagnostics] };
 }
 
 function summarise({ target, tree, contents }: Bundle, path: string): BuildResult['targets'][number] {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { bytesOf } from '../io/content.js';
-import { defaultSource, findSource, type OpenSource, openSource } from '../io/source-folder.js';
+import { findSource, type OpenSource, openSource } from '../io/source-folder.js';
 import { lintQuickly, lintSlowly } from '../lint/index.js';
 import { tidyDiagnostics } from '../lint/tidy.js';
 import type { BuildResult, CompileOptions } from '../model/api/build.js';
@@ -41,7 +41,7 @@ export async function compile(
   { outputs = [], thorough, session }: CompileContext = {},
 ): Promise<Compilation> {
   const { strict, onProgress } = options;
-  const source = findSource(options.source ?? defaultSource());
+  const source = findSource(options.source);
   for (const id of options.targets ?? []) targetById(id);
   const log = createLog();
   const result: Omit<Compilation, keyof Outcome> = { bundles: [], skipped: [] };
@@ -81,7 +81,7 @@ export async function compile(
   return { ...result, ok: passes(diagnostics, strict), diagnostics };
 }
 
-export function passes(diagnostics: readonly Diagnostic[], strict = false): boolean {
+function passes(diagnostics: readonly Diagnostic[], strict = false): boolean {
   return !diagnostics.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
 }
 

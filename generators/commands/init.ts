@@ -1,28 +1,28 @@
 import { basename, join, resolve } from 'node:path';
 import { manifestOf, writeManifest } from '../formats/manifest-toml.js';
 import { openDiskFolder } from '../io/disk-folder.js';
-import { defaultSource, findSource, openSource } from '../io/source-folder.js';
+import { findSource, openSource } from '../io/source-folder.js';
 import { makeFolder, writeTree } from '../io/write-files.js';
 import { reportChanges } from '../lint/init-changes.js';
 import { tidyDiagnostics } from '../lint/tidy.js';
 import type { InitOptions, InitResult, Starter } from '../model/api/build.js';
-import { createLog, Refusal, settle, startOf } from '../model/diagnostic.js';
+import { createLog, hasErrors, Refusal, settle, startOf } from '../model/diagnostic.js';
 import { folderOf } from '../model/paths.js';
 import type { Project } from '../model/project.js';
 import { type Tree, textFile } from '../model/tree.js';
 import { manifestFile } from '../source/manifest.js';
 import { bundleNameFor } from '../source/names.js';
 import { targetIds } from '../targets/index.js';
-import { type Compilation, compile, passes } from './compile.js';
+import { type Compilation, compile } from './compile.js';
 
 /** Findings that would make the manifest wrong, or put a secret in it. A fault in a skill does neither. */
 const blocking = ['literal-credential', 'invalid-server'];
 
 /** Writes hostpack.toml from what is there, or a starter where there is nothing. Overwrites nothing. */
-export async function init({ source: given = defaultSource(), ask }: InitOptions = {}): Promise<InitResult> {
+export async function init({ source: given, ask }: InitOptions = {}): Promise<InitResult> {
   const log = createLog();
   const result = (source?: string, written: string[] = []) => ({
-    ok: passes(log.diagnostics),
+    ok: !hasErrors(log.diagnostics),
     diagnostics: log.diagnostics,
     source,
     written,

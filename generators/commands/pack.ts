@@ -4,7 +4,7 @@ import { openDiskFolder } from '../io/disk-folder.js';
 import { withLock } from '../io/lock.js';
 import { realPath } from '../io/real-path.js';
 import { withScratch } from '../io/scratch.js';
-import { defaultSource, findSource } from '../io/source-folder.js';
+import { findSource } from '../io/source-folder.js';
 import { makeFolder, moveFile, removeFiles, replaceFile, writeFiles, writeTree } from '../io/write-files.js';
 import type { PackOptions, PackResult } from '../model/api/release.js';
 import { createLog, hasErrors, type Log, settle } from '../model/diagnostic.js';
@@ -23,7 +23,7 @@ const ignoreAll: Tree = new Map([['.gitignore', textFile('*\n')]]);
 
 export async function pack(options: PackOptions = {}): Promise<PackResult> {
   const { out = 'release', onProgress } = options;
-  const source = findSource(options.source ?? defaultSource());
+  const source = findSource(options.source);
   const log = createLog();
   const result: PackResult = { ok: false, diagnostics: [], out, assets: [], removed: [] };
   try {

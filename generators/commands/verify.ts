@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { probes } from '../hosts/probes/index.js';
-import { defaultSource, findSource } from '../io/source-folder.js';
+import { findSource } from '../io/source-folder.js';
 import { findProgram } from '../io/spawn.js';
 import type { VerifyOptions, VerifyResult } from '../model/api/verify.js';
 import { createLog, type Diagnostic, hasErrors, settle, UsageError } from '../model/diagnostic.js';
@@ -30,7 +30,7 @@ export async function verify(options: VerifyOptions = {}, { damage }: VerifyCont
   const { targets, live, timeout = 180, env = process.env, signal, onStep, onProgress } = options;
   if (!(timeout > 0 && timeout <= longestTimeout))
     throw new UsageError(`The timeout must be above 0 and at most ${longestTimeout} seconds.`);
-  const source = findSource(options.source ?? defaultSource());
+  const source = findSource(options.source);
   const compilation = await compile({ source, targets, onProgress });
   const { project, bundles, skipped } = compilation;
   const diagnostics = compilation.diagnostics.filter(bearsOnChecks);

@@ -1,5 +1,5 @@
 import { pathBelow } from '../io/real-path.js';
-import { defaultSource, findSource, type OpenSource, openSource } from '../io/source-folder.js';
+import { findSource, type OpenSource, openSource } from '../io/source-folder.js';
 import { watchSource } from '../io/watch-source.js';
 import type { BuildOptions, BuildResult, Watch } from '../model/api/build.js';
 import { settle } from '../model/diagnostic.js';
@@ -21,7 +21,7 @@ export async function watch(
   onBuild: (result: BuildResult, milliseconds: number) => void | Promise<void>,
 ): Promise<Watch> {
   const { out = defaultOut } = options;
-  const source = findSource(options.source ?? defaultSource());
+  const source = findSource(options.source);
   for (const id of options.targets ?? []) targetById(id);
   checkOutputFolder(out, source);
   const disk = openSource(source, [out]);

@@ -15,3 +15,8 @@ export function decodeText(bytes: Uint8Array, file: string): string {
     });
   }
 }
+
+/** The same bytes with each CRLF as LF, whatever their encoding. */
+export function withLineFeeds(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+}

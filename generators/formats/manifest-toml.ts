@@ -2,7 +2,7 @@ import { stringify } from 'smol-toml';
 import { asData, mapValues, unlessEmpty, without } from '../model/data.js';
 import { folderOf } from '../model/paths.js';
 import type { Data, Project } from '../model/project.js';
-import { type Server, type Value, variablesOf } from '../model/server.js';
+import { joinValue, type Server, type Value, variablesOf } from '../model/server.js';
 import { allNodes } from '../model/text.js';
 
 const folders = { root: '${PLUGIN_ROOT}', data: '${PLUGIN_DATA}', workspace: '${workspaceFolder}' };
@@ -84,14 +84,7 @@ function isConventional(folder: string, paths: unknown): boolean {
 
 function entryOf(server: Server): Data {
   const spell = (value: Value) =>
-    value
-      .map((part) => {
-        if (typeof part === 'string') return part;
-        return part.kind === 'variable'
-          ? `\${${part.name}${part.fallback ? `:-${part.fallback}` : ''}}`
-          : folders[part.kind];
-      })
-      .join('');
+    joinValue(value, folders, ({ name, fallback }) => `\${${name}${fallback ? `:-${fallback}` : ''}}`);
   if (server.transport !== 'stdio') {
     return {
       type: server.transport === 'sse' ? 'sse' : undefined,

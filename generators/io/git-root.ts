@@ -3,6 +3,14 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../model/diagnostic.js';
 
+/** A repository's own config may name a program as its file-system monitor. */
+export const gitSettings = ['-c', 'core.fsmonitor=false'];
+
+/** A git hook that runs us has these set for its own repository. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  return { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+}
+
 export function findGitRoot(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : findGitRoot(dirname(folder));
@@ -10,10 +18,8 @@ export function findGitRoot(folder: string): string | undefined {
 
 /** The files that git tracks below a folder, and whether it holds each as executable. */
 export function trackedFiles(folder: string): Map<string, boolean> {
-  // A repository's own config may name a program as its file-system monitor.
-  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--stage', '--recurse-submodules'];
-  // A git hook that runs us has these set for its own repository.
-  const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+  const args = [...gitSettings, 'ls-files', '-z', '--stage', '--recurse-submodules'];
+  const env = gitEnvironment();
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd: folder,
     env,

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { Refusal } from '../model/diagnostic.js';
+import { gitEnvironment, gitSettings } from './git-root.js';
 
 export interface GitExit {
   ok: boolean;
@@ -23,17 +24,13 @@ export interface Git {
 
 export function openGit(root: string): Git {
   const env = {
-    ...process.env,
-    // A git hook that runs us has these set for its own repository.
-    GIT_DIR: undefined,
-    GIT_WORK_TREE: undefined,
-    GIT_INDEX_FILE: undefined,
+    ...gitEnvironment(),
     // Otherwise `git status` rewrites the index.
     GIT_OPTIONAL_LOCKS: '0',
   };
 
   const attempt: Git['attempt'] = async (args, input = []) => {
-    const child = spawn('git', ['-c', 'core.fsmonitor=false', ...args], { cwd: root, env, windowsHide: true });
+    const child = spawn('git', [...gitSettings, ...args], { cwd: root, env, windowsHide: true });
     const started = once(child, 'close').catch((error: Error) => {
       throw new Refusal('git-failed', { message: `git could not start: ${error.message}`, fix: 'Install git.' });
     });

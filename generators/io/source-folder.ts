@@ -1,5 +1,6 @@
 import { closeSync, existsSync, fstatSync, openSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { withLineFeeds } from '../formats/decode.js';
 import { Refusal, startOf } from '../model/diagnostic.js';
 import { limits } from '../model/limits.js';
 import type { SourceFile, SourceFolder } from '../model/source-folder.js';
@@ -18,7 +19,7 @@ export function defaultSource(): string {
 }
 
 /** A project's folder stands for the skills-src inside it, as the current folder does. */
-export function findSource(folder: string): string {
+export function findSource(folder = defaultSource()): string {
   const inner = join(folder, 'skills-src');
   return !existsSync(join(folder, 'hostpack.toml')) && existsSync(join(inner, 'hostpack.toml')) ? inner : folder;
 }
@@ -54,7 +55,7 @@ export function openSource(source: string, outputs: readonly string[]): OpenSour
       const executable = process.platform === 'win32' ? (gitModes().get(path) ?? isScript) : (mode & 0o100) !== 0;
       // A CR after `#!/bin/sh` stops the script from starting. A NUL means that a binary payload follows.
       if (isScript && bytes.includes('\r\n') && !bytes.includes(0)) {
-        const mended = Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
+        const mended = withLineFeeds(bytes);
         return { bytes: mended, data: bytesFile(mended, executable) };
       }
       return { bytes, data: { copyOf: real, hash: hashOf(bytes), executable } };

@@ -60,3 +60,14 @@ export function variablesOf(server: Server): Variable[] {
 export function isBundled(server: Server): boolean {
   return valuesOf(server).some((value) => value.some((part) => typeof part === 'object' && part.kind === 'root'));
 }
+
+/** For where every reference has a spelling; `spellServer` is for hosts that lack some. */
+export function joinValue(
+  value: Value,
+  folders: Record<Folder, string>,
+  spell: (variable: Variable) => string,
+): string {
+  return value
+    .map((part) => (typeof part === 'string' ? part : isVariable(part) ? spell(part) : folders[part.kind]))
+    .join('');
+}

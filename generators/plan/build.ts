@@ -30,11 +30,11 @@ export interface BuildPlan {
 
 const keepBytes = textFile('# Built by hostpack: git must keep these files byte for byte.\n* -text\n');
 
-/** What to change on disk for these bundles. `emptied` names the targets that were skipped, whose old files go. */
+/** What to change on disk for these bundles. `skipped` names the targets that were skipped, whose old files go. */
 export function planBuild(
   project: Project,
   bundles: readonly Bundle[],
-  emptied: readonly string[],
+  skipped: readonly string[],
   state: BuildState,
   log: Log,
 ): BuildPlan {
@@ -45,7 +45,7 @@ export function planBuild(
     record: { ...record, targets: merged(record.targets, pending?.targets), root: merged(record.root, pending?.root) },
   };
   const trees = new Map<string, Bundle | undefined>([
-    ...emptied.map((id) => [id, undefined] as const),
+    ...skipped.map((id) => [id, undefined] as const),
     ...bundles.map((bundle) => [bundle.target.id, bundle] as const),
   ]);
   const fromRoot = project.manifest.installFromRoot && root !== undefined;

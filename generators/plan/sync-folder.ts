@@ -1,3 +1,4 @@
+import { withLineFeeds } from '../formats/decode.js';
 import type { DiskFolder, FolderChanges } from '../model/disk.js';
 import { folderOf, withFolders } from '../model/paths.js';
 import { hashOf, type Tree } from '../model/tree.js';
@@ -32,8 +33,7 @@ export function syncFolder(
   const recorded = (path: string) => (Object.hasOwn(written, path) ? written[path] : undefined);
   // Outside the output folder no .gitattributes of ours stops git from changing line ends.
   const holds = (bytes: Buffer, hash: string | undefined) =>
-    hashOf(bytes) === hash ||
-    (!keepsEdited && hashOf(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash);
+    hashOf(bytes) === hash || (!keepsEdited && hashOf(withLineFeeds(bytes)) === hash);
 
   const removed = new Set<string>();
   const stale = new Set([...Object.keys(written), ...Object.keys(pending)].filter((path) => !tree.has(path)));

@@ -7,7 +7,7 @@ import { leavesOf, mapValues } from '../../model/data.js';
 import { inFolder } from '../../model/paths.js';
 import type { Environment } from '../../model/program.js';
 import type { Project } from '../../model/project.js';
-import { isBundled, type Server, type Value, variablesOf } from '../../model/server.js';
+import { isBundled, joinValue, type Server, type Value, variablesOf } from '../../model/server.js';
 import { allNodes, Text } from '../../model/text.js';
 import type { Tree } from '../../model/tree.js';
 import type { Failure, ServerResult } from '../../model/verdict.js';
@@ -76,16 +76,7 @@ function connect(server: Server, sandbox: OpenSandbox, env: Environment): McpEnd
     data: join(sandbox.folder, 'data'),
     workspace: sandbox.workspace,
   };
-  const fill = (value: Value) =>
-    value
-      .map((part) =>
-        typeof part === 'string'
-          ? part
-          : part.kind === 'variable'
-            ? env[part.name] || (part.fallback ?? '')
-            : folders[part.kind],
-      )
-      .join('');
+  const fill = (value: Value) => joinValue(value, folders, ({ name, fallback = '' }) => env[name] || fallback);
   if (server.transport !== 'stdio')
     return { transport: server.transport, url: fill(server.url), headers: mapValues(server.headers, fill) };
   makeFolder(folders.data);

@@ -1,4 +1,4 @@
-import { decodeText } from '../../formats/decode.js';
+import { decodeText, withLineFeeds } from '../../formats/decode.js';
 import { configEntry, hashOfValue } from '../../formats/edit-config.js';
 import { lookUp } from '../../model/data.js';
 import { Refusal, startOf } from '../../model/diagnostic.js';
@@ -46,7 +46,7 @@ export function hasHash(found: DiskEntry | undefined, hash: string | undefined):
   if (!found || hash === undefined) return false;
   if (found.hash === hash) return true;
   if (!('bytes' in found) || !found.bytes.includes('\r\n')) return false;
-  return hashOf(Buffer.from(found.bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash;
+  return hashOf(withLineFeeds(found.bytes)) === hash;
 }
 
 function standing(

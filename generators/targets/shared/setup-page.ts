@@ -1,7 +1,7 @@
 import { codeBlock, codeSpan, plainMarkdown } from '../../formats/markdown.js';
 import { mapValues, unlessEmpty } from '../../model/data.js';
 import type { Project } from '../../model/project.js';
-import { isBundled, type Server, type Value, variablesOf } from '../../model/server.js';
+import { isBundled, joinValue, type Server, type Value, variablesOf } from '../../model/server.js';
 
 /** How to add the servers that a skill uses, for a bundle that cannot carry them. */
 export function setupPage(servers: readonly Server[], project: Project): string {
@@ -10,15 +10,8 @@ export function setupPage(servers: readonly Server[], project: Project): string 
 }
 
 function section(server: Server, { manifest, settings }: Project): string {
-  const spell = (value: Value) =>
-    value
-      .map((part) => {
-        if (typeof part === 'string') return part;
-        return part.kind === 'variable'
-          ? `\${${part.name}}`
-          : { root: '<plugin-root>', data: '<data-folder>', workspace: '.' }[part.kind];
-      })
-      .join('');
+  const folders = { root: '<plugin-root>', data: '<data-folder>', workspace: '.' };
+  const spell = (value: Value) => joinValue(value, folders, ({ name }) => `\${${name}}`);
   const entry =
     server.transport === 'stdio'
       ? { command: spell(server.command), args: server.args.map(spell), env: unlessEmpty(mapValues(server.env, spell)) }
